@@ -1,0 +1,105 @@
+import { constants } from "node:os";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { description, version } from "../../package.json";
+import { FORMATS, formatById } from "../../shared/formats/index.ts";
+import { InputError } from "../../shared/model/limits.ts";
+import { QueryError } from "../../shared/query/syntax.ts";
+import { codeOf, reasonFor } from "../engine/sources/open-store.ts";
+import { query } from "./query.ts";
+import { summary } from "./summary.ts";
+import { tell } from "./terminal.ts";
+import { trace } from "./trace.ts";
+import { openWindow } from "./window.ts";
+
+const BAD_INPUT = 2;
+
+function wholeNumber(text: string): number {
+  if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It takes a whole number.");
+  return Number(text);
+}
+
+function formatOption(): Option {
+  const ids = FORMATS.map(({ id }) => id).join(", ");
+  return new Option("--format <id>", `read the source as this format: ${ids}`).argParser((id) => formatById(id).id);
+}
+
+function examples(...lines: string[]): string {
+  return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
+}
+
+function program(): Command {
+  const root = new Command("turnscope")
+    .description(description)
+    .version(version)
+    .exitOverride()
+    .enablePositionalOptions()
+    .showSuggestionAfterError(false)
+    .configureOutput({ outputError: (message) => tell(message.replace(/^error: /, "").trim()) })
+    .argument("[source...]", "files to open in the window and follow, or - for standard input")
+    .addOption(formatOption())
+    .addOption(new Option("--remote-debugging-port <port>").hideHelp())
+    .addHelpText("after", examples("turnscope ~/.tallow/debug.log", "cargo run 2>&1 | turnscope -"))
+    .action(openWindow);
+
+  const command = (name: string, about: string, ...shown: string[]): Command =>
+    root
+      .command(name)
+      .description(about)
+      .argument("<source>", "a log, a database, or - for standard input")
+      .option("--json", "print JSON")
+      .addOption(formatOption())
+      .option("--show-secrets", "do not mask secrets")
+      .addHelpText("after", examples(...shown.map((example) => `turnscope ${name} ${example}`)));
+
+  command(
+    "summary",
+    "count records, levels, conversations, tool calls and tokens",
+    "debug.log",
+    "conversations.db --json",
+  ).action(summary);
+  command(
+    "query",
+    "print the events that match a query",
+    "debug.log 'tool:bash duration>2s'",
+    "debug.log --tail 20 --follow",
+  )
+    .argument("[query]", "words, field:value terms and logic; all events if left out")
+    .option("--tail <n>", "print only the last n", wholeNumber)
+    .option("--follow", "go on printing events as they are written")
+    .addOption(new Option("--count", "print only how many match").conflicts("follow"))
+    // A query may begin with a minus.
+    .allowUnknownOption()
+    .action((source, text: string | undefined, options) => {
+      const unknown = [source, text].find((argument) => argument?.startsWith("--"));
+      if (unknown) throw new InputError(`unknown option '${unknown}'`);
+      return query(source, text, options);
+    });
+  command("trace", "list the conversations, or print the tree of one", "conversations.db", "conversations.db c42b7170")
+    .argument("[id]", "a conversation's id, or its beginning")
+    .action(trace);
+  return root;
+}
+
+export async function runCommand(args: string[]): Promise<void> {
+  // A reader that has seen enough, such as head, is no fault.
+  process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit(0) : fail(error)));
+  // Leaving by exit lets temporary files be removed.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  try {
+    await program().parseAsync(args, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) fail(error);
+    process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
+  }
+  process.stdout.write("", () => process.exit());
+}
+
+function fail(error: unknown): never {
+  tell(
+    error instanceof QueryError
+      ? `the query is faulty at character ${error.span.start + 1}: ${error.message}`
+      : reasonFor(error),
+  );
+  process.exit(BAD_INPUT);
+}

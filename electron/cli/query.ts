@@ -1,0 +1,121 @@
+import { once } from "node:events";
+import { setTimeout } from "node:timers/promises";
+import { InputError } from "../../shared/model/limits.ts";
+import { phraseText, type Tone } from "../../shared/model/phrase.ts";
+import type { Row } from "../../shared/model/tables.ts";
+import { formatDuration, isoTime } from "../../shared/model/units.ts";
+import type { EventRow } from "../../shared/protocol.ts";
+import { parseQuery } from "../../shared/query/parse.ts";
+import { eventRow } from "../engine/pages/events.ts";
+import type { Reader } from "../engine/pages/reader.ts";
+import type { View } from "../engine/views/view.ts";
+import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
+import { jsonLine, phraseLine, printLines, tell, toned } from "./terminal.ts";
+
+export interface QueryOptions extends CommonOptions {
+  tail?: number;
+  follow?: boolean;
+  count?: boolean;
+}
+
+const LEVEL_TONES: Record<string, Tone> = { warn: "warn", error: "bad", fatal: "bad" };
+
+function asText({ line, ref, time, level, kind, summary, durationMs }: EventRow): string {
+  const clock = time === null ? "" : (isoTime(time) ?? new Date(time).toISOString().slice(11, -1));
+  return [
+    toned(String(line ?? `#${ref.offset}`).padStart(7), "muted"),
+    toned(clock.padEnd(24), "muted"),
+    toned((level ?? "").padEnd(5), LEVEL_TONES[level ?? ""] ?? "plain"),
+    toned(kind.padEnd(14), "plain"),
+    phraseLine(summary) + (durationMs === null ? "" : toned(` (${formatDuration(durationMs)})`, "muted")),
+  ].join("  ");
+}
+
+function lineFor(reader: Reader, row: Row, { json }: QueryOptions): string {
+  const event = eventRow(reader, row);
+  if (!json) return asText(event);
+  const { line, time, level, kind, summary, durationMs } = event;
+  return jsonLine({
+    line,
+    time: isoTime(time),
+    level,
+    kind,
+    summary: phraseText(summary),
+    durationMs,
+    fields: reader.fields(row),
+  });
+}
+
+async function searched({ session, source }: Opened, query: string): Promise<View> {
+  const view = session.view({ sources: [source.request.id], query });
+  await view.update();
+  if (view.error !== null) throw new InputError(view.error);
+  return view;
+}
+
+function* rowsOf(view: View, start: number): Generator<Row> {
+  for (let position = Math.max(0, start); position < view.count; position++) yield view.at(position).row;
+}
+
+/** Lets the lines of one record arrive together. */
+const SETTLE_MS = 20;
+
+async function follow(path: string, query: string, options: QueryOptions): Promise<void> {
+  const opened = prepare(path, options);
+  const { engine, source, ended } = opened;
+  /** How far each file or stored conversation has been printed, which holds even when the source is read anew. */
+  const printedTo = new Map<number, number>();
+  let walked: { index: object; row: Row } | undefined;
+  let toldOf = 0;
+  let isLastRound = false;
+  void ended?.then(() => {
+    isLastRound = true;
+    engine.emit("change");
+  });
+
+  source.follow();
+  await source.refresh();
+  if (source.status.phase === "waiting") tell(`waiting for ${path} to be created`);
+  for (let tail = options.tail; ; tail = undefined) {
+    const changed = once(engine, "change");
+    const isEnded = isLastRound;
+    if (isEnded) await source.refresh();
+    const { phase, notice } = source.status;
+    if (notice && notice.at > toldOf) tell(notice.text);
+    toldOf = notice?.at ?? 0;
+    if (phase !== "waiting" && (source.store || phase === "failed")) {
+      const view = await searched(opened, query);
+      const reader = opened.reader();
+      const { store, index } = reader;
+      const start = walked?.index === index ? view.positionOf(source.request.id, walked.row) : 0;
+      const end = view.positionOf(source.request.id, isEnded ? index.events.length : store.wholeEvents);
+      const lines = function* (): Generator<string> {
+        // Printing may wait for the reader of the pipe, and the file may be cleared meanwhile.
+        for (let position = start; position < Math.min(end, view.count) && store.index === index; position++) {
+          const { row } = view.at(position);
+          const { generation, offset } = store.placeOf(row);
+          walked = { index, row: row + 1 };
+          if (offset <= (printedTo.get(generation) ?? -1)) continue;
+          printedTo.set(generation, offset);
+          if (tail === undefined || position >= end - tail) yield lineFor(opened.reader(), row, options);
+        }
+      };
+      await printLines(lines());
+    }
+    if (isEnded) return;
+    await changed;
+    await setTimeout(SETTLE_MS);
+  }
+}
+
+export async function query(path: string, text: string | undefined, options: QueryOptions): Promise<void> {
+  // A faulty query is refused before a large file is read.
+  parseQuery(text ?? "");
+  if (options.follow) return follow(path, text ?? "", options);
+  const opened = await openWhole(path, options);
+  const view = await searched(opened, text ?? "");
+  const count = Math.min(view.count, options.tail ?? view.count);
+  if (options.count) return printLines([String(count)]);
+  const reader = opened.reader();
+  return printLines(rowsOf(view, view.count - count).map((row) => lineFor(reader, row, options)));
+}

@@ -1,0 +1,92 @@
+import { InputError } from "../../shared/model/limits.ts";
+import { muted, phraseText, strong } from "../../shared/model/phrase.ts";
+import { StepFlag } from "../../shared/model/step.ts";
+import type { StepIndex } from "../../shared/model/tables.ts";
+import type { Trace } from "../../shared/model/trace.ts";
+import { formatDuration, plural } from "../../shared/model/units.ts";
+import { conversationRoots, conversationRow } from "../engine/pages/conversations.ts";
+import type { Reader } from "../engine/pages/reader.ts";
+import { stepRow } from "../engine/pages/traces.ts";
+import { type CommonOptions, openWhole } from "./open.ts";
+import { jsonLine, phraseLine, printLines, table } from "./terminal.ts";
+
+/** Stands for the id of the conversation that gathers events with none. */
+const NO_ID = "none";
+
+/** By its whole id, or by a beginning that only one has. */
+export function findConversation(reader: Reader, id: string): StepIndex {
+  const { steps, symbols } = reader.index;
+  const idOf = (root: StepIndex): string => symbols.texts[steps.name[root]] || NO_ID;
+  const begun = conversationRoots(reader).filter((root) => idOf(root).startsWith(id));
+  const found = begun.find((root) => idOf(root) === id) ?? (begun.length === 1 ? begun[0] : undefined);
+  if (found !== undefined) return found;
+  throw new InputError(
+    begun.length === 0
+      ? `there is no conversation "${id}"; "turnscope trace SOURCE" lists them`
+      : `${plural(begun.length, "conversation")} begin with "${id}"`,
+  );
+}
+
+interface StepJson {
+  children: StepJson[];
+}
+
+function treeAsJson(reader: Reader, trace: Trace): StepJson {
+  const { events, steps } = reader.index;
+  const lineage: StepJson[] = [];
+  for (const [position, step] of trace.order.entries()) {
+    const { kind, name, status, durationMs, words, badges } = stepRow(reader, trace, step);
+    const depth = trace.depths[position];
+    const node = {
+      kind,
+      name,
+      status,
+      durationMs,
+      summary: phraseText(words),
+      notes: badges.map(({ text }) => text),
+      inferred: depth > 0 && (steps.flags[step] & StepFlag.Inferred) !== 0,
+      line: events.line[steps.firstRow[step]] || null,
+      children: [],
+    };
+    lineage[depth - 1]?.children.push(node);
+    lineage[depth] = node;
+  }
+  return lineage[0];
+}
+
+const MAX_SUMMARY_LENGTH = 100;
+
+function* treeAsText(reader: Reader, trace: Trace): Generator<string> {
+  for (const [position, step] of trace.order.entries()) {
+    const { name, words, badges, durationMs } = stepRow(reader, trace, step);
+    const summary = phraseText(words);
+    const parts = [
+      strong(name),
+      muted(summary.length > MAX_SUMMARY_LENGTH ? `${summary.slice(0, MAX_SUMMARY_LENGTH).toWellFormed()}…` : summary),
+      ...badges.map(({ text, tone }) => ({ text: `[${text}]`, tone })),
+      muted(durationMs === null ? "" : `(${formatDuration(durationMs)})`),
+    ];
+    yield "  ".repeat(trace.depths[position]) + phraseLine(parts.filter(({ text }) => text !== ""));
+  }
+}
+
+export async function trace(path: string, id: string | undefined, options: CommonOptions): Promise<void> {
+  const reader = (await openWhole(path, options)).reader();
+  if (id !== undefined) {
+    const tree = reader.trace(findConversation(reader, id));
+    return printLines(options.json ? [jsonLine(treeAsJson(reader, tree))] : treeAsText(reader, tree));
+  }
+  const listed = conversationRoots(reader)
+    .map((root) => conversationRow(reader, root))
+    .map(({ id, title, userTurns, toolCalls, failedToolCalls }) => ({
+      id: id ?? NO_ID,
+      title,
+      exchanges: userTurns,
+      toolCalls,
+      failedToolCalls,
+    }));
+  if (options.json) return printLines([jsonLine(listed)]);
+  if (listed.length === 0) return printLines([`No conversations in this source (${reader.format.name}).`]);
+  const rows = listed.map((row) => [row.id, row.exchanges, row.toolCalls, row.failedToolCalls, row.title]);
+  return printLines(table([["ID", "TURNS", "TOOLS", "FAILED", "TITLE"], ...rows]));
+}

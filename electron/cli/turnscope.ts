@@ -1,0 +1,18 @@
+#!/usr/bin/env node
+// Nothing else is loaded before the version is known: SQLite's binding crashes an older Node without a word.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+const [major, minor] = process.versions.node.split(".").map(Number);
+const fetchedNode = fileURLToPath(new URL("../../.cache/node/bin/node", import.meta.url));
+
+if (major > 22 || (major === 22 && minor >= 12)) {
+  const { runCommand } = await import("./commands.ts");
+  await runCommand(process.argv.slice(2));
+} else if (existsSync(fetchedNode)) {
+  process.exitCode = spawnSync(fetchedNode, process.argv.slice(1), { stdio: "inherit" }).status ?? 2;
+} else {
+  console.error(`turnscope: Node 22.12 or newer is needed, and this is ${process.version}`);
+  process.exitCode = 2;
+}

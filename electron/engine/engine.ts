@@ -1,0 +1,45 @@
+import { EventEmitter } from "node:events";
+import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
+import type { Scanning } from "./sources/indexer.ts";
+import { Source } from "./sources/source.ts";
+import { WorkerPool } from "./workers/pool.ts";
+
+export interface EngineOptions {
+  /** The bundled `workers/worker.ts`. */
+  workerScript: URL;
+  chunkBytes?: number;
+}
+
+/** The open sources. Callers ask about them through a `Session`. */
+export class Engine extends EventEmitter<{ change: [] }> {
+  readonly sources = new Map<SourceId, Source>();
+  readonly scanning: Scanning;
+
+  constructor({ workerScript, chunkBytes = 1 << 20 }: EngineOptions) {
+    super();
+    this.scanning = { pool: new WorkerPool(workerScript), chunkBytes };
+  }
+
+  /** Nothing is read until the source is refreshed or followed. One with the same id is replaced. */
+  open(request: SourceRequest): Source {
+    const replaced = this.sources.get(request.id);
+    const source = new Source(request, this.scanning, () => this.emit("change"));
+    source.revision = (replaced?.revision ?? 0) + 1;
+    this.sources.set(request.id, source);
+    void replaced?.close();
+    this.emit("change");
+    return source;
+  }
+
+  async close(id: SourceId): Promise<void> {
+    const source = this.sources.get(id);
+    this.sources.delete(id);
+    this.emit("change");
+    await source?.close();
+  }
+
+  async shutDown(): Promise<void> {
+    await Promise.all([...this.sources.keys()].map((id) => this.close(id)));
+    await this.scanning.pool.close();
+  }
+}

@@ -1,0 +1,61 @@
+import { levelName } from "../../../shared/model/level.ts";
+import { muted, type Phrase, phrase } from "../../../shared/model/phrase.ts";
+import { known, STEP_KIND_NAMES, StepKind } from "../../../shared/model/step.ts";
+import { EventFlag, NO_STEP, type Row } from "../../../shared/model/tables.ts";
+import type { Clipped, EventDetail, EventRow } from "../../../shared/protocol.ts";
+import { stepRefOf, titleOf } from "./conversations.ts";
+import type { Reader } from "./reader.ts";
+
+export function kindOf(reader: Reader, row: Row): string {
+  return reader.text(reader.index.symbols.texts[reader.index.events.kind[row]]);
+}
+
+/** An unparsed line of a log is only text. A database says what is wrong with its own. */
+function isBareText({ index, format }: Reader, row: Row): boolean {
+  return (index.events.flags[row] & EventFlag.Unparsed) !== 0 && format.storage === "log";
+}
+
+export function summaryOf(reader: Reader, row: Row): Phrase {
+  const fields = reader.fields(row);
+  return isBareText(reader, row) ? phrase(muted(fields.text)) : reader.format.summarize(fields, kindOf(reader, row));
+}
+
+export function eventRow(reader: Reader, row: Row): EventRow {
+  const { events, steps } = reader.index;
+  const step = events.step[row];
+  // An event takes its step's colour where it begins or ends that step, or where the step is a single call.
+  const isOfStep =
+    step !== NO_STEP &&
+    (steps.firstRow[step] === row || steps.lastRow[step] === row || steps.kind[step] === StepKind.Tool);
+  const durationMs = known(events.durationMs[row]);
+  return {
+    ref: reader.refOf(row),
+    line: events.line[row] || null,
+    time: known(events.time[row]),
+    level: levelName(events.level[row]),
+    kind: kindOf(reader, row),
+    stepKind: isOfStep ? STEP_KIND_NAMES[steps.kind[step]] : null,
+    summary: summaryOf(reader, row),
+    // The column has single precision, whose noise is not shown.
+    durationMs: durationMs === null ? null : Number(durationMs.toPrecision(7)),
+    isUnparsed: (events.flags[row] & EventFlag.Unparsed) !== 0,
+    marker: reader.store.markerAt(row),
+  };
+}
+
+export function eventDetail(reader: Reader, row: Row): Omit<EventDetail, keyof Clipped> {
+  const { events, steps } = reader.index;
+  const step = events.step[row];
+  const fields = reader.fields(row);
+  const raw = reader.raw(row);
+  return {
+    row: eventRow(reader, row),
+    sections: isBareText(reader, row) ? [] : (reader.format.explain?.(fields, kindOf(reader, row)) ?? []),
+    raw,
+    fields,
+    bytes: Buffer.byteLength(raw),
+    step: step === NO_STEP ? null : stepRefOf(reader, step),
+    conversationTitle: step === NO_STEP ? null : titleOf(reader, steps.conversation[step]),
+    isOwnerInferred: (events.flags[row] & EventFlag.Inferred) !== 0,
+  };
+}

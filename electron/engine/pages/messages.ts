@@ -1,0 +1,64 @@
+import type { Role } from "../../../shared/formats/format.ts";
+import { known, STATUS_NAMES, StepFlag, StepKind } from "../../../shared/model/step.ts";
+import { StepView } from "../../../shared/model/step-view.ts";
+import type { StepIndex } from "../../../shared/model/tables.ts";
+import { sumUsage } from "../../../shared/model/totals.ts";
+import type { MessageRow } from "../../../shared/protocol.ts";
+import { clip } from "./clip.ts";
+import type { Reader } from "./reader.ts";
+import { usageUnder } from "./traces.ts";
+
+const ROLES: [flag: number, role: Role][] = [
+  [StepFlag.System, "system"],
+  [StepFlag.User, "user"],
+  [StepFlag.Assistant, "assistant"],
+];
+
+const TRACE_ITEM_KINDS: number[] = [
+  StepKind.Thinking,
+  StepKind.Tool,
+  StepKind.Approval,
+  StepKind.Clarification,
+  StepKind.Subagent,
+];
+
+export interface TranscriptEntry {
+  step: StepIndex;
+  role: Role;
+}
+
+export function transcriptOf(reader: Reader, root: StepIndex): TranscriptEntry[] {
+  return reader.remember(`transcript ${root}`, () => {
+    const { steps } = reader.index;
+    const entries: TranscriptEntry[] = [];
+    for (const step of reader.trace(root).order) {
+      for (const [flag, role] of ROLES)
+        if (steps.flags[step] & flag && steps.conversation[step] === root) entries.push({ step, role });
+    }
+    return entries;
+  });
+}
+
+export function messageRow(reader: Reader, root: StepIndex, { step, role }: TranscriptEntry): MessageRow {
+  const { events, steps, usage } = reader.index;
+  const trace = reader.trace(root);
+  const view = new StepView(reader, step);
+  const { text, bytes, remark } = reader.conversations.message(view, role);
+  const isAnswer = role === "assistant";
+  return {
+    step: step - root,
+    role,
+    time: known(events.time[isAnswer ? view.lastRow : view.firstRow]),
+    status: isAnswer || view.kind === StepKind.Message ? STATUS_NAMES[view.status] : "ok",
+    text: clip({ text: text ?? null }).text,
+    remark: remark ?? null,
+    bytes: bytes ?? null,
+    traceItems: isAnswer
+      ? trace
+          .childrenOf(step)
+          .filter((child) => view.kind === StepKind.Message || TRACE_ITEM_KINDS.includes(steps.kind[child])).length
+      : 0,
+    durationMs: isAnswer ? view.durationMs : null,
+    ...(isAnswer ? usageUnder(reader, trace, step) : sumUsage(usage, [])),
+  };
+}

@@ -1,0 +1,79 @@
+import type { Conversations, Format } from "../../../shared/formats/format.ts";
+import type { EventIndex } from "../../../shared/model/event-index.ts";
+import type { Fields } from "../../../shared/model/json.ts";
+import type { SourceReader } from "../../../shared/model/step-view.ts";
+import type { Row, StepIndex } from "../../../shared/model/tables.ts";
+import { Trace } from "../../../shared/model/trace.ts";
+import type { EventRef, SourceId } from "../../../shared/protocol.ts";
+import { maskFields, maskRaw, maskText } from "../../../shared/secrets/mask.ts";
+import type { Store } from "../sources/store.ts";
+
+const CACHED_RECORDS = 1000;
+
+/**
+ * One source at one moment, as one caller may see it. All text leaves the engine through here, and is masked here,
+ * before anything is cut or summarized, so that no part of a secret can survive in a summary.
+ */
+export class Reader implements SourceReader {
+  readonly source: SourceId;
+  readonly store: Store;
+  readonly index: EventIndex;
+  readonly format: Format;
+  readonly #isRevealed: boolean;
+  readonly #fields = new Map<Row, Fields>();
+  readonly #remembered = new Map<string, unknown>();
+
+  constructor(source: SourceId, store: Store, isRevealed: boolean) {
+    this.source = source;
+    this.store = store;
+    this.index = store.index;
+    this.format = store.format;
+    this.#isRevealed = isRevealed;
+  }
+
+  /** Only formats with conversations have steps to ask about. */
+  get conversations(): Conversations {
+    return this.format.conversations as Conversations;
+  }
+
+  fields(row: Row): Fields {
+    let fields = this.#fields.get(row);
+    if (!fields) {
+      fields = row < this.index.events.length ? this.#mask(this.store.fields(row)) : {};
+      if (this.#fields.size === CACHED_RECORDS) this.#fields.clear();
+      this.#fields.set(row, fields);
+    }
+    return fields;
+  }
+
+  raw(row: Row): string {
+    return this.#isRevealed ? this.store.raw(row) : maskRaw(this.store.raw(row), this.store.fields(row));
+  }
+
+  header(conversation: StepIndex): Fields {
+    return this.#mask(this.store.header(conversation));
+  }
+
+  /** For text that comes from the index: names, kinds and ids. */
+  text(original: string): string {
+    return this.#isRevealed ? original : maskText(original);
+  }
+
+  refOf(row: Row): EventRef {
+    return { source: this.source, ...this.store.placeOf(row) };
+  }
+
+  trace(conversation: StepIndex): Trace {
+    return this.remember(`trace ${conversation}`, () => new Trace(this.index.steps, conversation));
+  }
+
+  /** Keeps what was derived from the index, for as long as the index stays as it is. */
+  remember<Value>(key: string, derive: () => Value): Value {
+    if (!this.#remembered.has(key)) this.#remembered.set(key, derive());
+    return this.#remembered.get(key) as Value;
+  }
+
+  #mask(fields: Fields): Fields {
+    return this.#isRevealed ? fields : maskFields(fields);
+  }
+}

@@ -1,0 +1,147 @@
+import { noteSection } from "../../../shared/model/detail.ts";
+import { bad, good, muted, phrase, type Words, warn } from "../../../shared/model/phrase.ts";
+import { known, STATUS_NAMES, STEP_KIND_NAMES, Status, StepFlag, StepKind } from "../../../shared/model/step.ts";
+import { StepView } from "../../../shared/model/step-view.ts";
+import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
+import { sumUsage, type UsageTotals } from "../../../shared/model/totals.ts";
+import type { Trace } from "../../../shared/model/trace.ts";
+import type { Clipped, StepDetail, StepRow, TraceShape } from "../../../shared/protocol.ts";
+import { countsOf, titleOf } from "./conversations.ts";
+import { kindOf } from "./events.ts";
+import type { Reader } from "./reader.ts";
+
+/** What the steps of a conversation used, by the step that used it. */
+function usageByStep(reader: Reader, root: StepIndex): Map<StepIndex, number[]> {
+  return reader.remember(`usage ${root}`, () => {
+    const { usage, steps } = reader.index;
+    const entries: number[] = [];
+    for (let entry = 0; entry < usage.length; entry++)
+      if (steps.conversation[usage.step[entry]] === root) entries.push(entry);
+    return Map.groupBy(entries, (entry) => usage.step[entry]);
+  });
+}
+
+/** What a step and all below it used. */
+export function usageUnder(reader: Reader, trace: Trace, step: StepIndex): UsageTotals {
+  const byStep = usageByStep(reader, trace.root);
+  const entries =
+    step === trace.root ? [...byStep.values()] : [...trace.subtreeOf(step)].map((below) => byStep.get(below) ?? []);
+  return sumUsage(reader.index.usage, entries.flat());
+}
+
+function durationOf({ index }: Reader, step: StepIndex): number {
+  const { steps } = index;
+  const isLogged = steps.kind[step] === StepKind.Conversation && Number.isNaN(steps.durationMs[step]);
+  return isLogged ? index.elapsed(step, steps.lastRow[step]) : steps.durationMs[step];
+}
+
+export function traceShape(reader: Reader, root: StepIndex): TraceShape {
+  const { steps } = reader.index;
+  const trace = reader.trace(root);
+  const { order, depths } = trace;
+  const { userTurns, toolCalls, failedToolCalls } = countsOf(reader, root);
+  const shape: TraceShape = {
+    ref: { source: reader.source, conversation: steps.name[root] },
+    totals: {
+      userTurns,
+      toolCalls,
+      failedToolCalls,
+      durationMs: known(durationOf(reader, root)),
+      ...usageUnder(reader, trace, root),
+    },
+    isTimed: order.every((step) => steps.start[step] >= 0),
+    steps: new Int32Array(order.length),
+    depths,
+    kinds: new Uint8Array(order.length),
+    statuses: new Uint8Array(order.length),
+    flags: new Uint8Array(order.length),
+    starts: new Float64Array(order.length),
+    durations: new Float64Array(order.length),
+  };
+  for (let at = 0; at < order.length; at++) {
+    const step = order[at];
+    shape.steps[at] = step - root;
+    shape.kinds[at] = steps.kind[step];
+    shape.statuses[at] = steps.status[step];
+    shape.flags[at] = steps.flags[step];
+    shape.starts[at] = steps.start[step];
+    shape.durations[at] = durationOf(reader, step);
+  }
+  return shape;
+}
+
+/** Says in words how a step ended, so that colour is never the only sign. */
+function outcomeBadge(step: StepView): Words | false {
+  const ending = step.ending.replaceAll("_", " ");
+  switch (step.status) {
+    case Status.Failed:
+      return bad(ending || "failed");
+    case Status.Refused:
+      return warn(ending || "refused");
+    case Status.Unfinished:
+      return warn(ending || (step.has(StepFlag.Open) ? "no end yet" : "never finished"));
+    default:
+      return ending !== "" && (ending === "damaged" ? bad : ending === "applied" ? good : muted)(ending);
+  }
+}
+
+export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow {
+  const { steps } = reader.index;
+  const view = new StepView(reader, step, trace.ordinalOf(step));
+  const { nouns, label } = reader.conversations;
+  const asConversation = (): ReturnType<typeof label> =>
+    step === trace.root
+      ? { name: titleOf(reader, step) }
+      : {
+          name: nouns.conversation.replace(/^./, (letter) => letter.toUpperCase()),
+          words: phrase(muted(titleOf(reader, step))),
+        };
+  const { name, words = [], badges = [] } = view.kind === StepKind.Conversation ? asConversation() : label(view);
+  // All below an inferred step is inferred with it, and need not say so again.
+  const isInferred =
+    view.has(StepFlag.Inferred) &&
+    step !== trace.root &&
+    !(steps.flags[steps.parent[step]] & StepFlag.Inferred && steps.parent[step] !== trace.root);
+  return {
+    step: step - trace.root,
+    kind: STEP_KIND_NAMES[view.kind],
+    status: STATUS_NAMES[view.status],
+    name: reader.text(name),
+    words,
+    badges: [outcomeBadge(view), ...badges, isInferred && muted("inferred")]
+      .filter((badge) => badge !== false)
+      .map(({ text, tone }) => ({ text: reader.text(text), tone })),
+    durationMs: known(durationOf(reader, step)),
+  };
+}
+
+export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<StepDetail, keyof Clipped> {
+  const { events, steps } = reader.index;
+  const view = new StepView(reader, step, trace.ordinalOf(step));
+  const path: string[] = [];
+  for (
+    let above = steps.parent[step];
+    step !== trace.root && above !== trace.root && above !== NO_STEP;
+    above = steps.parent[above]
+  ) {
+    path.unshift(stepRow(reader, trace, above).name);
+  }
+  const rows = [...new Set([view.firstRow, view.lastRow])].filter(
+    (row) => row < events.length && steps.conversation[events.step[row]] === steps.conversation[step],
+  );
+  const isInferred = view.has(StepFlag.Inferred) && step !== trace.root;
+  return {
+    row: stepRow(reader, trace, step),
+    path,
+    start: known(steps.start[step]),
+    usage: usageUnder(reader, trace, step),
+    sections: [
+      ...noteSection(
+        "Inferred",
+        isInferred && "The log does not say where this belongs. It is placed by order and timing.",
+      ),
+      ...reader.conversations.explain(view),
+    ],
+    events: rows.map((row) => ({ ref: reader.refOf(row), line: events.line[row] || null, kind: kindOf(reader, row) })),
+  };
+}

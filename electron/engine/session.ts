@@ -1,0 +1,162 @@
+import type { StepIndex } from "../../shared/model/tables.ts";
+import type { Trace } from "../../shared/model/trace.ts";
+import type * as Protocol from "../../shared/protocol.ts";
+import type { Engine } from "./engine.ts";
+import { clip } from "./pages/clip.ts";
+import { conversationRoots, conversationRow, rootOf } from "./pages/conversations.ts";
+import { eventDetail, eventRow } from "./pages/events.ts";
+import { messageRow, transcriptOf } from "./pages/messages.ts";
+import { Reader } from "./pages/reader.ts";
+import { stepDetail, stepRow, traceShape } from "./pages/traces.ts";
+import { View } from "./views/view.ts";
+
+function pageOf<Entry, Item>(
+  entries: readonly Entry[],
+  start: number,
+  count: number,
+  toItem: (entry: Entry) => Item,
+): Protocol.Page<Item> {
+  return { total: entries.length, start, items: entries.slice(start, start + count).map(toItem) };
+}
+
+/** One caller's dealings with the engine: what it may see, and the view it is looking at. */
+export class Session implements Protocol.EngineApi {
+  readonly #engine: Engine;
+  readonly #onChange: () => void;
+  readonly #readers = new Map<Protocol.SourceId, { revision: number; reader: Reader }>();
+  #isRevealed = false;
+  #view: View | undefined;
+  /** Added to every source's revision, since a search's progress changes answers too. */
+  #ownRevision = 0;
+
+  constructor(engine: Engine, onChange: () => void = () => {}) {
+    this.#engine = engine;
+    this.#onChange = onChange;
+    engine.on("change", this.#sourcesChanged);
+  }
+
+  close(): void {
+    this.#engine.off("change", this.#sourcesChanged);
+    this.#view?.cancel();
+  }
+
+  reader(id: Protocol.SourceId): Reader | undefined {
+    const source = this.#engine.sources.get(id);
+    if (!source?.store) return undefined;
+    const cached = this.#readers.get(id);
+    if (cached?.revision === source.revision && cached.reader.index === source.store.index) return cached.reader;
+    const reader = new Reader(id, source.store, this.#isRevealed);
+    this.#readers.set(id, { revision: source.revision, reader });
+    return reader;
+  }
+
+  view(spec: Protocol.ViewSpec): View {
+    const sources = spec.sources.flatMap((id) => this.#engine.sources.get(id) ?? []);
+    if (!this.#view?.shows(spec, sources)) {
+      this.#view?.cancel();
+      this.#view = new View(spec, sources, () => this.#changed());
+      void this.#view.update();
+    }
+    return this.#view;
+  }
+
+  sources(): Protocol.SourceStatus[] {
+    return [...this.#engine.sources.values()].map(({ status }) => ({
+      ...status,
+      revision: status.revision + this.#ownRevision,
+    }));
+  }
+
+  revealSecrets(isRevealed: boolean): void {
+    this.#isRevealed = isRevealed;
+    this.#readers.clear();
+    this.#changed();
+  }
+
+  stopIndexing(source: Protocol.SourceId): void {
+    this.#engine.sources.get(source)?.stop();
+  }
+
+  resumeIndexing(source: Protocol.SourceId): void {
+    this.#engine.sources.get(source)?.resume();
+  }
+
+  timeline(spec: Protocol.ViewSpec, from: number | null, count: number): Protocol.TimelinePage {
+    const view = this.view(spec);
+    const { count: total, progress, error } = view;
+    const start = Math.max(0, Math.min(from ?? total, total - count));
+    const items = Array.from({ length: Math.min(count, total - start) }, (_, at) => {
+      const { source, row } = view.at(start + at);
+      return eventRow(this.reader(source) as Reader, row);
+    });
+    return { total, start, items, progress, error };
+  }
+
+  async positionOf(spec: Protocol.ViewSpec, event: Protocol.EventRef): Promise<number | null> {
+    const view = this.view(spec);
+    await view.update();
+    const row = this.reader(event.source)?.store.rowAt(event);
+    return row === undefined ? null : view.positionOf(event.source, row);
+  }
+
+  event(ref: Protocol.EventRef, isWhole = false): Protocol.EventDetail | null {
+    const reader = this.reader(ref.source);
+    const row = reader?.store.rowAt(ref);
+    if (!reader || row === undefined) return null;
+    const detail = eventDetail(reader, row);
+    return isWhole ? { ...detail, isClipped: false } : clip(detail);
+  }
+
+  conversations(source: Protocol.SourceId, start: number, count: number): Protocol.Page<Protocol.ConversationRow> {
+    const reader = this.reader(source);
+    return pageOf(reader ? conversationRoots(reader) : [], start, count, (root) =>
+      conversationRow(reader as Reader, root),
+    );
+  }
+
+  trace(ref: Protocol.ConversationRef): Protocol.TraceShape | null {
+    return this.#inTrace(ref, (reader, { root }) => traceShape(reader, root));
+  }
+
+  stepRows(ref: Protocol.ConversationRef, steps: number[]): Protocol.StepRow[] {
+    const inTrace = (trace: Trace): StepIndex[] =>
+      steps.map((step) => trace.root + step).filter((step) => trace.has(step));
+    return this.#inTrace(ref, (reader, trace) => inTrace(trace).map((step) => stepRow(reader, trace, step))) ?? [];
+  }
+
+  step(ref: Protocol.StepRef, isWhole = false): Protocol.StepDetail | null {
+    return this.#inTrace(ref, (reader, trace) => {
+      if (!trace.has(trace.root + ref.step)) return null;
+      const detail = stepDetail(reader, trace, trace.root + ref.step);
+      return isWhole ? { ...detail, isClipped: false } : clip(detail);
+    });
+  }
+
+  messages(ref: Protocol.ConversationRef, start: number, count: number): Protocol.Page<Protocol.MessageRow> {
+    const page = this.#inTrace(ref, (reader, { root }) =>
+      pageOf(transcriptOf(reader, root), start, count, (entry) => messageRow(reader, root, entry)),
+    );
+    return page ?? { total: 0, start, items: [] };
+  }
+
+  #inTrace<Answer>(ref: Protocol.ConversationRef, answer: (reader: Reader, trace: Trace) => Answer): Answer | null {
+    const reader = this.reader(ref.source);
+    const root = reader && rootOf(reader, ref);
+    return reader && root !== undefined ? answer(reader, reader.trace(root)) : null;
+  }
+
+  #changed(): void {
+    this.#ownRevision++;
+    this.#onChange();
+  }
+
+  readonly #sourcesChanged = (): void => {
+    for (const id of this.#readers.keys()) if (!this.#engine.sources.has(id)) this.#readers.delete(id);
+    if (this.#view?.sources.some((source) => this.#engine.sources.get(source.request.id) !== source)) {
+      this.#view.cancel();
+      this.#view = undefined;
+    }
+    void this.#view?.update();
+    this.#onChange();
+  };
+}

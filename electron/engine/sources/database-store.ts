@@ -1,0 +1,200 @@
+import { setImmediate } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import type { DatabaseFormat } from "../../../shared/formats/format.ts";
+import { DATABASE_FORMATS } from "../../../shared/formats/index.ts";
+import { EventIndex } from "../../../shared/model/event-index.ts";
+import { asText, type Fields, printJson } from "../../../shared/model/json.ts";
+import { InputError } from "../../../shared/model/limits.ts";
+import { addOutline, type Outline, type StoredRecord } from "../../../shared/model/outline.ts";
+import type { Row, StepIndex } from "../../../shared/model/tables.ts";
+import { recordTest } from "../../../shared/query/record-test.ts";
+import type { Term } from "../../../shared/query/syntax.ts";
+import { guardedBy } from "../workers/jobs.ts";
+import { Connection } from "./connection.ts";
+import type { Place, Progress, Store } from "./store.ts";
+
+interface Listed {
+  rowid: number;
+  /** When it was written and how long its columns are, which can be had without reading them. */
+  signature: string;
+}
+
+interface Stored extends Listed {
+  checksum: number;
+  outline: Outline;
+}
+
+/** A change may leave the signature as it was, so this much of the newest rows is compared in full each time. */
+const RECHECKED_BYTES = 8 << 20;
+const SLICE_MS = 20;
+const TEST_BATCH_ROWS = 200;
+
+/** A SQLite database with a row for each conversation. A changed row replaces its conversation. */
+export class DatabaseStore implements Store {
+  readonly format: DatabaseFormat;
+  readonly encoding = "UTF-8";
+  index = new EventIndex();
+  readonly #connection: Connection;
+  #version = "";
+  #stored = new Map<number, Stored>();
+  #byRoot = new Map<StepIndex, Stored>();
+  #parsed: { of: Stored; records: StoredRecord[] } | undefined;
+
+  constructor(path: string, header: Buffer, formats: readonly DatabaseFormat[] = DATABASE_FORMATS) {
+    this.#connection = new Connection(path, header);
+    try {
+      const format = formats.find(({ table, requiredColumns }) =>
+        requiredColumns.every((column) => this.#columnsOf(table).includes(column)),
+      );
+      if (!format)
+        throw new InputError(`this SQLite database is not ${formats.map(({ name }) => `${name}'s`).join(" or ")}`);
+      this.format = format;
+    } catch (error) {
+      this.#connection.close();
+      throw error;
+    }
+  }
+
+  get bytes(): number {
+    return this.#connection.bytes;
+  }
+
+  get wholeEvents(): number {
+    return this.index.events.length;
+  }
+
+  async refresh(progress: Progress): Promise<void> {
+    const version = this.#connection.version();
+    if (version === this.#version) return;
+    const listed = this.#list();
+    const isFirstRead = this.#version === "";
+    const stored = new Map<number, Stored>();
+    let isChanged = isFirstRead || listed.length !== this.#stored.size;
+    let budget = RECHECKED_BYTES;
+    let yieldedAt = performance.now();
+    let shown = 0;
+    for (const [position, { rowid, signature }] of listed.entries()) {
+      let entry = this.#stored.get(rowid);
+      const row = entry?.signature !== signature || budget > 0 ? this.#read(rowid) : undefined;
+      if (row) {
+        const texts = Object.values(row).map(asText);
+        const checksum = texts.reduce((sum, text) => crc32(text, sum), 0);
+        budget -= texts.reduce((sum, { length }) => sum + length, 0);
+        if (entry?.checksum !== checksum || entry.signature !== signature) {
+          entry = { rowid, signature, checksum, outline: this.format.outline(row) };
+          isChanged = true;
+        }
+      }
+      if (entry) stored.set(rowid, entry);
+      if (performance.now() - yieldedAt < SLICE_MS) continue;
+      // Showing what there is each time it has doubled costs no more than showing it all once more.
+      if (isFirstRead && stored.size > shown * 2) {
+        shown = stored.size;
+        this.#rebuild(stored);
+      }
+      if (isFirstRead) progress.advanced(position / listed.length);
+      await setImmediate();
+      if (progress.signal.aborted) return;
+      yieldedAt = performance.now();
+    }
+    this.#version = version;
+    if (!isChanged) return;
+    this.#rebuild(stored);
+    progress.advanced(1);
+  }
+
+  raw(row: Row): string {
+    const { fields, damagedText } = this.#record(row);
+    return damagedText ?? printJson(fields);
+  }
+
+  fields(row: Row): Fields {
+    return this.#record(row).fields;
+  }
+
+  header(conversation: StepIndex): Fields {
+    return this.#byRoot.get(conversation)?.outline.header ?? {};
+  }
+
+  placeOf(row: Row): Place {
+    return { generation: this.index.steps.name[this.#rootOf(row)], offset: this.index.events.offset[row] };
+  }
+
+  rowAt({ generation, offset }: Place): Row | undefined {
+    const root = this.index.conversations.get(generation);
+    const exists = root !== undefined && offset < (this.#byRoot.get(root)?.outline.events.length ?? 0);
+    return exists ? this.index.steps.firstRow[root] + offset : undefined;
+  }
+
+  markerAt(): null {
+    return null;
+  }
+
+  batchEnd(first: Row): Row {
+    return Math.min(first + TEST_BATCH_ROWS, this.index.events.length);
+  }
+
+  async test(term: Term, first: Row, mask: Uint8Array): Promise<void> {
+    const matches = recordTest(term, undefined);
+    const wanted = [...mask.keys()].filter((at) => mask[at] === 1 && first + at < this.index.events.length);
+    const records = wanted.map((at) => this.#record(first + at));
+    guardedBy(term, () => {
+      for (const [position, { fields, damagedText }] of records.entries()) {
+        mask[wanted[position]] = Number(
+          matches({ text: () => damagedText ?? printJson(fields), fields: () => fields }),
+        );
+      }
+    });
+  }
+
+  close(): void {
+    this.#connection.close();
+  }
+
+  #columnsOf(table: string): string[] {
+    return this.#connection.database.prepare("SELECT name FROM pragma_table_info(?)").pluck().all(table) as string[];
+  }
+
+  /** Newest first. */
+  #list(): Listed[] {
+    const { table, updatedColumn } = this.format;
+    const columns = this.#columnsOf(table);
+    const lengths = columns.map((column) => `octet_length("${column.replaceAll('"', '""')}")`);
+    const updated = columns.includes(updatedColumn) ? updatedColumn : "0 + 0";
+    const sql = `SELECT rowid, concat_ws(' ', ${updated}, ${lengths.join(", ")}) AS signature FROM ${table} ORDER BY ${updated} DESC, rowid DESC`;
+    return this.#connection.database.prepare(sql).all() as Listed[];
+  }
+
+  /** One short statement a row, so that the app's checkpoints are never held up. */
+  #read(rowid: number): Fields | undefined {
+    const row = this.#connection.prepared(`SELECT * FROM ${this.format.table} WHERE rowid = ?`).get(rowid) as
+      | Record<string, unknown>
+      | undefined;
+    return (
+      row &&
+      (Object.fromEntries(
+        Object.entries(row).map(([name, value]) => [name, Buffer.isBuffer(value) ? value.toString() : value]),
+      ) as Fields)
+    );
+  }
+
+  #rebuild(stored: Map<number, Stored>): void {
+    const index = new EventIndex(this.index.symbols);
+    this.#stored = new Map(stored);
+    this.#byRoot = new Map();
+    for (const entry of [...stored.values()].reverse()) this.#byRoot.set(addOutline(index, entry.outline), entry);
+    this.index = index;
+  }
+
+  #rootOf(row: Row): StepIndex {
+    return this.index.steps.conversation[this.index.events.step[row]];
+  }
+
+  /** The row may have changed since it was indexed, which the next look will notice. */
+  #record(row: Row): StoredRecord {
+    const entry = this.#byRoot.get(this.#rootOf(row));
+    if (entry && this.#parsed?.of !== entry)
+      this.#parsed = { of: entry, records: this.format.records(this.#read(entry.rowid) ?? {}) };
+    return this.#parsed?.records[this.index.events.offset[row]] ?? { fields: {} };
+  }
+}

@@ -1,0 +1,180 @@
+import { statSync } from "node:fs";
+import { basename } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { conversationCount } from "../../../shared/model/totals.ts";
+import type { SourceRequest, SourceStatus } from "../../../shared/protocol.ts";
+import type { Scanning } from "./indexer.ts";
+import { codeOf, openStore, reasonFor } from "./open-store.ts";
+import type { Progress, Store } from "./store.ts";
+import { watchFile } from "./watch.ts";
+
+/** Under a flood of writes, each look takes in this much time's worth. */
+const MIN_LOOK_INTERVAL_MS = 5;
+const LOCKED_NOTICE = "The database is locked by another program. Turnscope keeps trying.";
+
+/** One thing that the user opened, from before its file exists until it is closed. */
+export class Source {
+  readonly request: SourceRequest;
+  store: Store | undefined;
+  /** Goes up whenever the index changes. */
+  revision = 0;
+  readonly #scanning: Scanning;
+  readonly #onChange: () => void;
+  #phase: SourceStatus["phase"] = "indexing";
+  #progress = 0;
+  #error: string | null = null;
+  #notice: SourceStatus["notice"] = null;
+  #changedAt: number | null = null;
+  #hasBeenRead = false;
+  /** The state of the file when reading it failed. Only another is worth a new try. */
+  #failedOn: string | undefined;
+  #stopping = new AbortController();
+  #stopWatching: (() => void) | undefined;
+  #looking: Promise<void> | undefined;
+  #mustLookAgain = false;
+
+  constructor(request: SourceRequest, scanning: Scanning, onChange: () => void) {
+    this.request = request;
+    this.#scanning = scanning;
+    this.#onChange = onChange;
+  }
+
+  get status(): SourceStatus {
+    const { id, path, name, format: chosenFormat } = this.request;
+    const { store } = this;
+    const format = store?.format;
+    return {
+      id,
+      name: name ?? basename(path),
+      path: name === undefined ? path : null,
+      phase: this.#phase,
+      progress: this.#progress,
+      format: format
+        ? {
+            id: format.id,
+            name: format.name,
+            storage: format.storage,
+            payloadKey: format.payloadKey ?? null,
+            nouns: format.conversations?.nouns ?? null,
+          }
+        : null,
+      isFormatChosen: chosenFormat !== undefined,
+      encoding: store?.encoding ?? "UTF-8",
+      events: store?.index.events.length ?? 0,
+      unparsed: store?.index.unparsed ?? 0,
+      conversations: store ? conversationCount(store.index) : 0,
+      bytes: store?.bytes ?? 0,
+      changedAt: this.#changedAt,
+      error: this.#error,
+      notice: this.#notice,
+      revision: this.revision,
+    };
+  }
+
+  /** Resolves once all that was in the file at the time of the call is indexed, or has failed to be. */
+  refresh(): Promise<void> {
+    this.#mustLookAgain = true;
+    this.#looking ??= this.#lookWhileAsked();
+    return this.#looking;
+  }
+
+  follow(): void {
+    this.#stopWatching ??= watchFile(this.request.path, () => void this.refresh());
+    void this.refresh();
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+    this.#enter("stopped");
+  }
+
+  resume(): void {
+    this.#stopping = new AbortController();
+    this.#enter("indexing");
+    void this.refresh();
+  }
+
+  async close(): Promise<void> {
+    this.#stopWatching?.();
+    this.#stopping.abort();
+    await this.#looking;
+    this.store?.close();
+    this.store = undefined;
+  }
+
+  async #lookWhileAsked(): Promise<void> {
+    do {
+      this.#mustLookAgain = false;
+      await this.#look();
+      if (this.#mustLookAgain) await setTimeout(MIN_LOOK_INTERVAL_MS);
+    } while (this.#mustLookAgain);
+    this.#looking = undefined;
+  }
+
+  async #look(): Promise<void> {
+    const { signal } = this.#stopping;
+    if (signal.aborted || (this.#failedOn !== undefined && this.#failedOn === this.#fileState())) return;
+    try {
+      // An empty file may yet turn out to be a database.
+      if (
+        this.#failedOn !== undefined ||
+        (this.store?.bytes === 0 && !this.#notice && statSync(this.request.path, { throwIfNoEntry: false })?.size)
+      ) {
+        this.store?.close();
+        this.store = undefined;
+      }
+      this.#failedOn = undefined;
+      this.store ??= openStore(this.request, this.#scanning);
+      await this.store.refresh(this.#progressFor(signal));
+      if (signal.aborted) return;
+      this.#hasBeenRead = true;
+      if (this.#notice?.text === LOCKED_NOTICE) this.#tell(null);
+      this.#enter("ready");
+    } catch (error) {
+      const isFollowing = this.#stopWatching !== undefined;
+      if (isFollowing && codeOf(error) === "ENOENT") this.#enter("waiting");
+      else if (isFollowing && codeOf(error) === "SQLITE_BUSY") this.#tell(LOCKED_NOTICE);
+      else {
+        this.#failedOn = this.#fileState();
+        this.#enter("failed", reasonFor(error));
+      }
+    }
+  }
+
+  #progressFor(signal: AbortSignal): Progress {
+    return {
+      signal,
+      advanced: (share) => {
+        this.#progress = share;
+        if (this.#hasBeenRead) this.#changedAt = Date.now();
+        if (share < 1 && !signal.aborted && !(this.#hasBeenRead && share === 0)) this.#phase = "indexing";
+        this.revision++;
+        this.#onChange();
+      },
+      notice: (text) => this.#tell(text),
+    };
+  }
+
+  #tell(text: string | null): void {
+    if (text === LOCKED_NOTICE && this.#notice?.text === text) return;
+    this.#notice = text === null ? null : { text, at: Date.now() };
+    this.#onChange();
+  }
+
+  #enter(phase: SourceStatus["phase"], error: string | null = null): void {
+    if (phase === this.#phase && error === this.#error) return;
+    this.#phase = phase;
+    this.#error = error;
+    this.revision++;
+    this.#onChange();
+  }
+
+  #fileState(): string {
+    try {
+      const { ino, size, ctimeMs } = statSync(this.request.path);
+      return `${ino} ${size} ${ctimeMs}`;
+    } catch (error) {
+      return codeOf(error);
+    }
+  }
+}

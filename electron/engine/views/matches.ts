@@ -1,0 +1,169 @@
+import { setImmediate } from "node:timers/promises";
+import type { EventIndex } from "../../../shared/model/event-index.ts";
+import { messageOf } from "../../../shared/model/limits.ts";
+import { bisect, Positions } from "../../../shared/model/table.ts";
+import type { Row } from "../../../shared/model/tables.ts";
+import { isEmpty } from "../../../shared/query/parse.ts";
+import { type Plan, planQuery, readsRecords } from "../../../shared/query/plan.ts";
+import type { Query } from "../../../shared/query/syntax.ts";
+import type { Source } from "../sources/source.ts";
+import type { Store } from "../sources/store.ts";
+import { inOrder } from "../workers/pool.ts";
+
+type Mask = Uint8Array<ArrayBuffer>;
+
+const COLUMN_BATCH_ROWS = 1 << 18;
+const BATCHES_AHEAD = 8;
+const SLICE_MS = 12;
+
+/** Clears the entries of `mask` whose rows do not match. Each part is tried only on the rows still in question. */
+async function sift(plan: Plan, store: Store, first: Row, mask: Mask): Promise<void> {
+  if (plan.type === "columns") plan.sieve(mask, first);
+  else if (plan.type === "records") {
+    if (mask.includes(1)) await store.test(plan.term, first, mask);
+  } else if (plan.type === "and") {
+    for (const part of plan.parts) await sift(part, store, first, mask);
+  } else {
+    const unmatched = mask.slice();
+    for (const part of "parts" in plan ? plan.parts : [plan.part]) {
+      const matched = unmatched.slice();
+      await sift(part, store, first, matched);
+      for (let at = 0; at < mask.length; at++) unmatched[at] ^= matched[at];
+    }
+    if (plan.type === "not") mask.set(unmatched);
+    else for (let at = 0; at < mask.length; at++) mask[at] ^= unmatched[at];
+  }
+}
+
+/** The rows of one source that match a query, kept up to date as the source grows. */
+export class Matches {
+  readonly source: Source;
+  error: string | null = null;
+  readonly #query: Query;
+  readonly #now: number;
+  readonly #onChange: () => void;
+  readonly #rows = new Positions();
+  /** The index that the rows and the plan are for. */
+  #index: EventIndex | undefined;
+  #plan: Plan | undefined;
+  #checkedTo: Row = 0;
+  #revisionsSeen = 0;
+  #running: Promise<void> | undefined;
+  #isCancelled = false;
+
+  constructor(source: Source, query: Query, now: number, onChange: () => void) {
+    this.source = source;
+    this.#query = query;
+    this.#now = now;
+    this.#onChange = onChange;
+  }
+
+  get count(): number {
+    this.#dropOutdated();
+    return isEmpty(this.#query) ? this.#sourceRows : this.#rows.length;
+  }
+
+  /** From 0 to 1. */
+  get progress(): number {
+    this.#dropOutdated();
+    return isEmpty(this.#query) || this.error !== null || this.#sourceRows === 0
+      ? 1
+      : this.#checkedTo / this.#sourceRows;
+  }
+
+  rowAt(position: number): Row {
+    return isEmpty(this.#query) ? position : this.#rows.at[position];
+  }
+
+  /** How many matches come before a row. */
+  positionOf(row: Row): number {
+    return bisect(this.count, (position) => this.rowAt(position) >= row);
+  }
+
+  /** Resolves when every row has been checked, or the search has failed or been cancelled. */
+  update(): Promise<void> {
+    if (this.progress < 1) this.#running ??= this.#run();
+    return this.#running ?? Promise.resolve();
+  }
+
+  cancel(): void {
+    this.#isCancelled = true;
+  }
+
+  get #sourceRows(): number {
+    return this.source.store?.index.events.length ?? 0;
+  }
+
+  /** Forgets the verdicts on rows that have changed since. */
+  #dropOutdated(): void {
+    const index = this.source.store?.index;
+    let validTo = this.#checkedTo;
+    if (index !== this.#index) {
+      this.#index = index;
+      this.#plan = undefined;
+      this.error = null;
+      this.#revisionsSeen = index?.revisions.length ?? 0;
+      validTo = 0;
+    }
+    while (index && this.#revisionsSeen < index.revisions.length)
+      validTo = Math.min(validTo, index.revisions.at[this.#revisionsSeen++]);
+    if (validTo === this.#checkedTo) return;
+    this.#checkedTo = validTo;
+    this.#rows.length = bisect(this.#rows.length, (position) => this.#rows.at[position] >= validTo);
+  }
+
+  async #run(): Promise<void> {
+    // Lets `update` store the promise before the work can end.
+    await Promise.resolve();
+    while (!this.#isCancelled && this.progress < 1) {
+      const store = this.source.store as Store;
+      const { index } = store;
+      try {
+        await this.#checkOnward(store);
+      } catch (error) {
+        // A file that was closed under the search is no fault of the query.
+        if (this.source.store?.index === index) this.error = messageOf(error);
+      }
+    }
+    this.#running = undefined;
+    this.#onChange();
+  }
+
+  async #checkOnward(store: Store): Promise<void> {
+    const { index } = store;
+    this.#plan ??= planQuery(this.#query, store, this.#now);
+    let yieldedAt = performance.now();
+    const ahead = readsRecords(this.#plan) ? BATCHES_AHEAD : 1;
+    for await (const { first, mask, revisions } of inOrder(this.#batches(this.#plan, store, index), ahead)) {
+      this.#dropOutdated();
+      const wasRevised = index.revisions.all.subarray(revisions).some((row) => row < first + mask.length);
+      if (this.#isCancelled || this.#index !== index || this.#checkedTo !== first || wasRevised) return;
+      this.#rows.reserve(this.#rows.length + mask.length);
+      const rows = this.#rows.at;
+      let count = this.#rows.length;
+      for (let at = 0; at < mask.length; at++) {
+        rows[count] = first + at;
+        count += mask[at];
+      }
+      this.#rows.length = count;
+      this.#checkedTo = first + mask.length;
+      if (performance.now() - yieldedAt < SLICE_MS) continue;
+      this.#onChange();
+      await setImmediate();
+      yieldedAt = performance.now();
+    }
+  }
+
+  *#batches(
+    plan: Plan,
+    store: Store,
+    index: EventIndex,
+  ): Generator<Promise<{ first: Row; mask: Mask; revisions: number }>> {
+    for (let first = this.#checkedTo; store.index === index && first < index.events.length; ) {
+      const end = readsRecords(plan) ? store.batchEnd(first) : Math.min(first + COLUMN_BATCH_ROWS, index.events.length);
+      const batch = { first, mask: new Uint8Array(end - first).fill(1), revisions: index.revisions.length };
+      yield sift(plan, store, first, batch.mask).then(() => batch);
+      first = end;
+    }
+  }
+}

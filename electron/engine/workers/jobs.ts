@@ -1,0 +1,109 @@
+import { readSync } from "node:fs";
+import { Script } from "node:vm";
+import type { LogFormat } from "../../../shared/formats/format.ts";
+import { formatById } from "../../../shared/formats/index.ts";
+import { InputError } from "../../../shared/model/limits.ts";
+import { BlockTest } from "../../../shared/query/block-test.ts";
+import type { Term } from "../../../shared/query/syntax.ts";
+import { type Batch, Scanner } from "../../../shared/scan/scanner.ts";
+import { Byte, PADDING } from "../../../shared/scan/slice.ts";
+
+// The work on a file's bytes. It runs on worker threads, or on the engine's own when there is little of it.
+
+export interface ScanJob {
+  fd: number;
+  format: string;
+  start: number;
+  end: number;
+  isMidFile: boolean;
+}
+
+export interface TestJob {
+  fd: number;
+  format: string;
+  term: Term;
+  /** Where each record starts in the file, and then where the last one ends. */
+  offsets: Float64Array;
+  grammars: Uint8Array;
+  mask: Uint8Array<ArrayBuffer>;
+}
+
+const KEPT_BUFFER_BYTES = 4 << 20;
+/** Some processors copy five times slower to an address just past a page's start, where large buffers begin. */
+const ALIGNMENT_SHIFT = 48;
+const keptBuffer = Buffer.allocUnsafeSlow(KEPT_BUFFER_BYTES + ALIGNMENT_SHIFT + PADDING).subarray(ALIGNMENT_SHIFT);
+
+/** The buffer is good until the next call. The length falls short if the file has shrunk. */
+function readRange(fd: number, start: number, end: number): { buffer: Buffer; length: number } {
+  const buffer = end - start <= KEPT_BUFFER_BYTES ? keptBuffer : Buffer.allocUnsafeSlow(end - start + PADDING);
+  const length = readSync(fd, buffer, 0, end - start, start);
+  buffer.fill(Byte.Newline, length, end - start + PADDING);
+  return { buffer, length };
+}
+
+const scanners = new Map<string, Scanner>();
+
+function scan({ fd, format, start, end, isMidFile }: ScanJob): Batch {
+  let scanner = scanners.get(format);
+  if (!scanner) {
+    const { fields, grammars } = formatById(format) as LogFormat;
+    scanner = new Scanner(fields, grammars);
+    scanners.set(format, scanner);
+  }
+  const { buffer, length } = readRange(fd, start, end);
+  return scanner.scan(buffer, length, isMidFile);
+}
+
+const PATTERN_TIME_LIMIT_MS = 2000;
+
+/** A user's regex may backtrack for ever, and only the time limit of a script can stop it. */
+export function guardedBy(term: Term, work: () => void): void {
+  if (term.type === "text" || (term.type === "field" && !term.regex)) {
+    work();
+    return;
+  }
+  try {
+    new Script("work()").runInNewContext({ work }, { timeout: PATTERN_TIME_LIMIT_MS });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw error;
+    throw new InputError("this pattern takes too long to match; avoid a repeat inside a repeat, as in (a+)+");
+  }
+}
+
+/** Unwanted records are read along with their neighbours, unless there are this many bytes of them in a row. */
+const MAX_GAP_BYTES = 16_384;
+const BLOCK_BYTES = 1 << 19;
+
+function test({ fd, format, term, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
+  const blockTest = new BlockTest(term, formatById(format) as LogFormat);
+  guardedBy(term, () => {
+    for (let first = mask.indexOf(1); first >= 0; ) {
+      let end = first + 1;
+      for (
+        let next = end;
+        next < mask.length &&
+        offsets[next] - offsets[end] < MAX_GAP_BYTES &&
+        offsets[next] - offsets[first] < BLOCK_BYTES;
+        next++
+      ) {
+        if (mask[next] === 1) end = next + 1;
+      }
+      const bounds = new Uint32Array(end - first + 1);
+      for (let at = 0; at < bounds.length; at++) bounds[at] = offsets[first + at] - offsets[first];
+      const { buffer } = readRange(fd, offsets[first], offsets[end]);
+      blockTest.run({
+        bytes: buffer,
+        bounds,
+        grammars: grammars.subarray(first, end),
+        mask: mask.subarray(first, end),
+      });
+      first = mask.indexOf(1, end);
+    }
+  });
+  return mask;
+}
+
+export const JOBS = { scan, test };
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
+export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;

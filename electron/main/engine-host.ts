@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import { MessageChannelMain, type UtilityProcess, utilityProcess, type WebContents } from "electron";
+import { CHANNELS, type EngineHealth } from "../../shared/host.ts";
+import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
+
+export type Order = { type: "open"; request: SourceRequest } | { type: "close"; id: SourceId } | { type: "serve" };
+
+/** A source that kills the engine would kill it again, so after this many deaths in this time the user decides. */
+const MAX_DEATHS = 3;
+const DEATHS_WITHIN_MS = 60_000;
+
+/** Owns the engine's process and the list of open sources, which outlives it. */
+export class EngineHost {
+  health: EngineHealth = "running";
+  readonly sources = new Map<SourceId, SourceRequest>();
+  readonly #onChange: () => void;
+  #process: UtilityProcess | undefined;
+  #deaths: number[] = [];
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  start(): void {
+    if (this.#process) return;
+    const child = utilityProcess.fork(join(import.meta.dirname, "engine.js"), [], { serviceName: "Turnscope engine" });
+    this.#process = child;
+    child.once("spawn", () => this.#report("running"));
+    child.once("exit", () => this.#process === child && this.#recover());
+    for (const request of this.sources.values()) this.#send({ type: "open", request });
+  }
+
+  stop(): void {
+    const child = this.#process;
+    this.#process = undefined;
+    child?.kill();
+  }
+
+  open(request: SourceRequest): void {
+    this.sources.set(request.id, request);
+    this.#send({ type: "open", request });
+  }
+
+  close(id: SourceId): void {
+    this.sources.delete(id);
+    this.#send({ type: "close", id });
+  }
+
+  /** Pages go straight from the engine to the window, never through this process. */
+  connect(window: WebContents): void {
+    const { port1, port2 } = new MessageChannelMain();
+    this.#process?.postMessage({ type: "serve" } satisfies Order, [port1]);
+    window.postMessage(CHANNELS.port, null, [port2]);
+  }
+
+  #send(order: Order): void {
+    this.#process?.postMessage(order);
+  }
+
+  #recover(): void {
+    this.#process = undefined;
+    this.#deaths = [...this.#deaths.filter((time) => Date.now() - time < DEATHS_WITHIN_MS), Date.now()];
+    this.#report(this.#deaths.length < MAX_DEATHS ? "restarting" : "failed");
+    if (this.health === "restarting") this.start();
+  }
+
+  #report(health: EngineHealth): void {
+    this.health = health;
+    this.#onChange();
+  }
+}

@@ -1,0 +1,45 @@
+// The entry of the utility process. Main says which sources are open; each window gets a port of its own.
+import { createBirpc } from "birpc";
+import type { MessagePortMain } from "electron";
+import { ENGINE_METHODS, type EngineApi, type EngineEvents } from "../../shared/protocol.ts";
+import { Engine } from "../engine/engine.ts";
+import { Session } from "../engine/session.ts";
+import type { Order } from "./engine-host.ts";
+
+/** However fast a log grows, a window hears of it about once a frame. */
+const NOTICE_INTERVAL_MS = 16;
+
+const engine = new Engine({ workerScript: new URL("./worker.js", import.meta.url) });
+
+function serve(port: MessagePortMain): void {
+  let timer: NodeJS.Timeout | undefined;
+  let sentAt = 0;
+  const session = new Session(engine, () => {
+    timer ??= setTimeout(
+      () => {
+        timer = undefined;
+        sentAt = performance.now();
+        void window.sourcesChanged(session.sources());
+      },
+      Math.max(0, sentAt + NOTICE_INTERVAL_MS - performance.now()),
+    );
+  });
+  const methods = Object.fromEntries(ENGINE_METHODS.map((name) => [name, session[name].bind(session)]));
+  const window = createBirpc<EngineEvents, EngineApi>(Object.setPrototypeOf(methods, null), {
+    post: (message) => port.postMessage(message),
+    on: (listener) => void port.on("message", ({ data }) => listener(data)),
+    eventNames: ["sourcesChanged"],
+  });
+  port.on("close", () => {
+    clearTimeout(timer);
+    session.close();
+  });
+  port.start();
+}
+
+process.parentPort.on("message", ({ data, ports }) => {
+  const order: Order = data;
+  if (order.type === "open") engine.open(order.request).follow();
+  else if (order.type === "close") void engine.close(order.id);
+  else serve(ports[0]);
+});

@@ -1,0 +1,125 @@
+import { join, resolve } from "node:path";
+import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from "electron";
+import * as z from "zod/mini";
+import { FORMATS } from "../../shared/formats/index.ts";
+import { CHANNELS, HOST_REQUESTS, type HostMessage, type HostRequests, type HostState } from "../../shared/host.ts";
+import { readArguments } from "./arguments.ts";
+import { EngineHost } from "./engine-host.ts";
+import { installMenu } from "./menu.ts";
+import { isFromOurPage, lockDownSession, prepareSecurity, START_PAGE } from "./security.ts";
+import { preferencesSchema, SettingsFile } from "./settings-file.ts";
+import { Workspace } from "./workspace.ts";
+
+if (process.env.TURNSCOPE_HOME) app.setPath("userData", resolve(process.env.TURNSCOPE_HOME));
+
+const settings = new SettingsFile(join(app.getPath("userData"), "settings.json"));
+const engine = new EngineHost(publish);
+const workspace = new Workspace(engine, settings, publish);
+let window: BrowserWindow | undefined;
+let filesInMenu: string[] | undefined;
+
+function send(message: HostMessage): void {
+  if (window && !window.isDestroyed()) window.webContents.send(CHANNELS.message, message);
+}
+
+function state(): HostState {
+  const { preferences, recentFiles } = settings.current;
+  const formats = FORMATS.map(({ id, name, storage }) => ({ id, name, storage }));
+  return {
+    preferences,
+    recentFiles,
+    formats,
+    front: workspace.front,
+    engine: engine.health,
+    warning: settings.problem,
+  };
+}
+
+/** Brings the window, the theme and the menus in line with the state. */
+function publish(): void {
+  if (!app.isReady()) return;
+  const { preferences, recentFiles } = settings.current;
+  nativeTheme.themeSource = preferences.theme;
+  send({ type: "state", state: state() });
+  if (filesInMenu === recentFiles) return;
+  filesInMenu = recentFiles;
+  installMenu(recentFiles, {
+    run: (id) => send({ type: "command", id }),
+    open: (path) => workspace.openFiles([path]),
+    clearRecent() {
+      settings.update({ recentFiles: [] });
+      publish();
+    },
+  });
+}
+
+const requests: HostRequests = {
+  state,
+  connect: () => window && engine.connect(window.webContents),
+  restartEngine: () => engine.start(),
+  async chooseFiles() {
+    if (!window) return;
+    const { filePaths } = await dialog.showOpenDialog(window, {
+      properties: ["openFile", "multiSelections", "showHiddenFiles"],
+    });
+    workspace.openFiles(filePaths);
+  },
+  openRecent: (path) => workspace.openFiles(settings.current.recentFiles.filter((recent) => recent === path)),
+  openDemo: () => workspace.openDemo(),
+  closeSource: (source) => workspace.close(source),
+  setFormat: (source, format) => workspace.setFormat(source, format ?? undefined),
+  setPreferences(changed) {
+    settings.update({ preferences: preferencesSchema.parse({ ...settings.current.preferences, ...changed }) });
+    publish();
+  },
+};
+
+ipcMain.handle(CHANNELS.request, (event, name: keyof HostRequests, args: []) => {
+  if (!isFromOurPage(event) || !HOST_REQUESTS.includes(name)) throw new Error("Refused");
+  return (requests[name] as () => unknown)(...args);
+});
+ipcMain.on(CHANNELS.dropped, (event, paths: unknown) => {
+  if (isFromOurPage(event)) workspace.openFiles(z.array(z.string()).parse(paths));
+});
+
+function createWindow(): BrowserWindow {
+  const created = new BrowserWindow({
+    title: "Turnscope",
+    width: 1440,
+    height: 900,
+    minWidth: 900,
+    minHeight: 560,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? "#101216" : "#ffffff",
+    webPreferences: {
+      preload: join(import.meta.dirname, "preload.cjs"),
+      sandbox: true,
+      contextIsolation: true,
+      spellcheck: false,
+    },
+  });
+  void created.loadURL(START_PAGE);
+  return created;
+}
+
+const { sources, format } = readArguments(process.argv, process.defaultApp === true);
+if (sources.includes("-")) workspace.openStandardInput(format);
+if (sources.some((source) => source !== "-"))
+  workspace.openFiles(
+    sources.filter((source) => source !== "-"),
+    format,
+  );
+
+prepareSecurity();
+app.on("open-file", (event, path) => {
+  event.preventDefault();
+  workspace.openFiles([path]);
+});
+app.on("window-all-closed", () => app.quit());
+app.on("before-quit", () => engine.stop());
+// A top-level await of this would hang.
+void app.whenReady().then(() => {
+  engine.start();
+  lockDownSession();
+  publish();
+  window = createWindow();
+});

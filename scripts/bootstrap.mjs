@@ -1,0 +1,57 @@
+// Stands behind the npm scripts and makes a fresh clone work. It has no dependencies, and runs on an old Node.
+import { join } from "node:path";
+import { withDisplay } from "./bootstrap/display.mjs";
+import { ensureElectron } from "./bootstrap/electron.mjs";
+import { ensureBuild, ensureDependencies, ensureNode } from "./bootstrap/project.mjs";
+import { ROOT, run, SetupError, TYPESCRIPT } from "./bootstrap/system.mjs";
+
+const [task, ...args] = process.argv.slice(2);
+
+function tool(path) {
+  return ["node", join(ROOT, "node_modules", path)];
+}
+
+function withWindow(command, options) {
+  return run(withDisplay(command, ensureElectron()), options);
+}
+
+const TASKS = {
+  build: () => ensureBuild(true),
+  start() {
+    ensureBuild();
+    const command = ["node", join(ROOT, "dist/node/turnscope.js"), ...args];
+    // npm runs scripts in the project's folder, but the user's paths start from their own.
+    return withWindow(command, { cwd: process.env.INIT_CWD });
+  },
+  test() {
+    ensureBuild();
+    return withWindow([...tool("vitest/vitest.mjs"), "run", ...args]);
+  },
+  bench() {
+    ensureBuild();
+    return withWindow([...TYPESCRIPT, "test/bench/bench.ts", ...args]);
+  },
+  screenshots() {
+    ensureBuild();
+    return withWindow([...TYPESCRIPT, "test/screenshots.ts", ...args]);
+  },
+  check() {
+    const typeChecks = [".", "electron", "renderer"].map((project) => [
+      ...tool("typescript/bin/tsc"),
+      "--project",
+      project,
+    ]);
+    const commands = [[...tool("@biomejs/biome/bin/biome"), "ci", "--error-on-warnings"], ...typeChecks];
+    return Math.max(...commands.map((command) => run(command)));
+  },
+};
+
+try {
+  ensureNode();
+  ensureDependencies();
+  process.exitCode = TASKS[task]();
+} catch (error) {
+  if (!(error instanceof SetupError)) throw error;
+  console.error(`turnscope: ${error.message}`);
+  process.exitCode = 2;
+}

@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { CACHE, hasProgram, ROOT, SetupError, setUp, TYPESCRIPT } from "./system.mjs";
+
+/** Puts a Node that is new enough first on the PATH. */
+export function ensureNode() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  let folder = dirname(process.execPath);
+  if (major < 22 || (major === 22 && minor < 12)) {
+    folder = join(CACHE, "node/bin");
+    if (!existsSync(join(folder, "node"))) {
+      if (!hasProgram("micromamba"))
+        throw new SetupError(`Node 22.12 or newer is needed, and this is ${process.version}`);
+      setUp("fetching Node 24", [
+        "micromamba",
+        "create",
+        "-qy",
+        "-p",
+        dirname(folder),
+        "-c",
+        "conda-forge",
+        "nodejs=24",
+      ]);
+    }
+  }
+  process.env.PATH = folder + delimiter + process.env.PATH;
+}
+
+function changedAt(path) {
+  return statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+export function ensureDependencies() {
+  if (changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) return;
+  setUp("installing dependencies", ["npm", "ci", "--no-audit", "--no-fund"], { shell: process.platform === "win32" });
+}
+
+export function ensureBuild(isForced = false) {
+  const sources = ["electron", "renderer", "shared", "scripts"].flatMap((folder) =>
+    readdirSync(join(ROOT, folder), { recursive: true }).map((file) => join(folder, file)),
+  );
+  // The demo is the last thing that a build writes.
+  const isStale = [...sources, "package-lock.json"].some((path) => changedAt(path) > changedAt("dist/demo"));
+  if (isForced || isStale) setUp("building", [...TYPESCRIPT, "scripts/build.ts"]);
+  return 0;
+}

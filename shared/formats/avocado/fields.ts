@@ -1,0 +1,37 @@
+import { declareFields, field } from "../../scan/fields.ts";
+
+export const F = declareFields({
+  time: field("time", "at", "time"),
+  /** pino-pretty prints the time of day only. */
+  clock: field("number", "clock"),
+  level: field("tag", "level"),
+  event: field("tag", "event"),
+  requestId: field("hash", "id", "chatRequestId"),
+  phase: field("tag", "phase"),
+  session: field("symbol", "session"),
+  outcome: field("tag", "outcome"),
+  stage: field("tag", "timelineStage"),
+  plannerSource: field("tag", "plannerSource"),
+  inputTokens: field("number", "inputTokens"),
+  outputTokens: field("number", "outputTokens"),
+  cacheRead: field("number", "cacheReadInputTokens"),
+  cacheWrite: field("number", "cacheCreationInputTokens"),
+  costUsd: field("number", "estimatedUsd"),
+  totalDurationMs: field("number", "totalDurationMs"),
+  toolName: field("symbol", "toolName"),
+  toolOk: field("flag", "toolOk"),
+  toolLatencyMs: field("number", "toolLatencyMs"),
+  toolAttempts: field("number", "toolAttempts"),
+  responseTimeMs: field("number", "responseTime"),
+});
+
+export const FAILED_OUTCOMES = new Set([
+  "guardrail_failure",
+  "repair_failed",
+  "planner_exception",
+  "planning_exhausted",
+  "planning_refusal",
+  "planning_incomplete",
+  "planning_missing",
+  "apply_pending_plan_error",
+]);

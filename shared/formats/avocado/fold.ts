@@ -1,0 +1,155 @@
+import type { EventIndex } from "../../model/event-index.ts";
+import { Level, levelOf } from "../../model/level.ts";
+import { known, Status, StepFlag, StepKind } from "../../model/step.ts";
+import { NO_STEP, type StepIndex } from "../../model/tables.ts";
+import type { ScannedRecord } from "../../scan/scanned-record.ts";
+import { F, FAILED_OUTCOMES } from "./fields.ts";
+
+export interface State {
+  /** The request of the row before, which the next row most likely shares. */
+  key: number;
+  request: StepIndex;
+}
+
+export function initialState(): State {
+  return { key: Number.NaN, request: NO_STEP };
+}
+
+const REQUEST_FLAGS = StepFlag.UserTurn | StepFlag.User | StepFlag.Assistant;
+
+const KINDS = new Map(
+  Object.entries({
+    received: "received",
+    milestone: "milestone",
+    result: "result",
+    plan_generated: "plan generated",
+    plan_attempt_failed: "attempt failed",
+    plan_apply_failed: "apply failed",
+    deterministic_plan_generated: "rule-based plan",
+    chat_pipeline_start: "prompt",
+    chat_pipeline_status: "progress",
+    planner_hallucinated_prop: "prop stripped",
+  }),
+);
+
+export function kindOf(phaseOrEvent: string): string {
+  return KINDS.get(phaseOrEvent) ?? phaseOrEvent.replaceAll("_", " ");
+}
+
+function requestOf(state: State, record: ScannedRecord, index: EventIndex): StepIndex {
+  const key = record.number(F.requestId);
+  if (key === state.key) return state.request;
+  let request = index.recall(key);
+  if (request === NO_STEP) {
+    const session = index.conversation(record.symbol(F.session), record.row);
+    request = index.open(StepKind.Request, session, record.row, 0, REQUEST_FLAGS);
+    index.remember(key, request);
+  }
+  state.key = key;
+  state.request = request;
+  return request;
+}
+
+/** Only `plan_generated` rows count: a result repeats the usage of its last plan. All zeros mean unknown. */
+function addUsage(record: ScannedRecord, index: EventIndex, step: StepIndex): void {
+  const input = record.number(F.inputTokens);
+  const output = record.number(F.outputTokens);
+  const cacheRead = record.number(F.cacheRead);
+  if (!(input > 0 || output > 0 || cacheRead > 0)) return;
+  const includesCache = record.text(F.plannerSource) === "openai";
+  index.addUsage(step, {
+    input: known(includesCache ? input - (cacheRead || 0) : input),
+    cacheRead: known(cacheRead),
+    cacheWrite: known(record.number(F.cacheWrite)),
+    output: known(output),
+    costUsd: known(record.number(F.costUsd)),
+  });
+}
+
+/** A phase is logged when it ends. It began when the phase before it did, which the request keeps as its part. */
+function addPhase(record: ScannedRecord, index: EventIndex, request: StepIndex, status: Status): StepIndex {
+  const { events, steps } = index;
+  const { row } = record;
+  const elapsed = events.time[row] - events.time[steps.part[request] || steps.firstRow[request]];
+  index.setPart(request, row);
+  return index.addFinished(
+    StepKind.Phase,
+    request,
+    row,
+    record.symbol(F.phase),
+    status,
+    elapsed >= 0 ? elapsed : Number.NaN,
+  );
+}
+
+function endRequest(
+  record: ScannedRecord,
+  index: EventIndex,
+  request: StepIndex,
+  status: Status,
+  ending: string,
+): void {
+  const total = record.number(F.totalDurationMs);
+  index.settle(request, status, ending);
+  index.close(request, record.row, status, total >= 0 ? total : index.elapsed(request, record.row));
+}
+
+/** Returns the level that the row deserves. */
+function foldPhase(state: State, record: ScannedRecord, index: EventIndex): Level {
+  const { row } = record;
+  const request = requestOf(state, record, index);
+  switch (record.text(F.phase)) {
+    case "received":
+      index.attach(row, request);
+      return Level.Info;
+    case "milestone":
+      if (record.text(F.stage) === "done" && index.isOpen(request))
+        endRequest(record, index, request, Status.Unknown, "no result");
+      index.addFinished(StepKind.Span, request, row, record.symbol(F.stage), Status.Ok, Number.NaN);
+      return Level.Info;
+    case "tool_call": {
+      const hasFailed = record.number(F.toolOk) === 0 || record.text(F.outcome) === "tool_error";
+      const isDeferred = !hasFailed && record.number(F.toolAttempts) === 0;
+      const status = hasFailed ? Status.Failed : isDeferred ? Status.Unknown : Status.Ok;
+      const latency = isDeferred ? Number.NaN : record.number(F.toolLatencyMs);
+      const step = index.addFinished(StepKind.Tool, request, row, record.symbol(F.toolName), status, latency);
+      if (isDeferred) index.settle(step, status, "deferred");
+      return hasFailed ? Level.Warn : Level.Info;
+    }
+    case "plan_attempt_failed":
+    case "plan_apply_failed":
+      addPhase(record, index, request, Status.Failed);
+      return Level.Warn;
+    case "plan_generated":
+      addUsage(record, index, addPhase(record, index, request, Status.Ok));
+      return Level.Info;
+    case "result": {
+      const hasFailed = FAILED_OUTCOMES.has(record.text(F.outcome));
+      endRequest(record, index, request, hasFailed ? Status.Failed : Status.Ok, record.text(F.outcome));
+      return hasFailed ? Level.Error : Level.Info;
+    }
+    default:
+      addPhase(record, index, request, Status.Ok);
+      return Level.Info;
+  }
+}
+
+export function foldTelemetryRow(state: State, record: ScannedRecord, index: EventIndex): void {
+  index.classify(record.row, kindOf(record.text(F.phase)), Level.Info, record.number(F.time));
+  const level = foldPhase(state, record, index);
+  index.events.level[record.row] = level;
+}
+
+export function foldServerLine(state: State, record: ScannedRecord, index: EventIndex): void {
+  const { row } = record;
+  const event = record.text(F.event);
+  const isTelemetry = event === "chat_telemetry" && record.has(F.requestId);
+  const kind = kindOf(isTelemetry ? record.text(F.phase) : event || "log");
+  index.classify(row, kind, levelOf(record.text(F.level)), record.number(record.has(F.time) ? F.time : F.clock));
+  index.events.durationMs[row] = record.number(F.responseTimeMs);
+  if (isTelemetry) foldPhase(state, record, index);
+  else if (event !== "" && record.has(F.requestId)) {
+    const isKnown = record.has(F.session) || index.recall(record.number(F.requestId)) !== NO_STEP;
+    if (isKnown) index.attach(row, requestOf(state, record, index));
+  }
+}

@@ -1,0 +1,42 @@
+import { jsonLines } from "../../scan/grammar.ts";
+import { underRunner } from "../../scan/runner-prefix.ts";
+import { type LogFormat, scoreBy } from "../format.ts";
+import { F } from "./fields.ts";
+import { foldServerLine, foldTelemetryRow, initialState, type State } from "./fold.ts";
+import { inspectedWarning, pinoPretty } from "./server-text.ts";
+import { sessions } from "./steps.ts";
+import { explain, summarize } from "./summaries.ts";
+
+const fields = Object.values(F);
+const requestIdFields = ["id", "chatRequestId"];
+const common = {
+  storage: "log",
+  requestIdFields,
+  fields,
+  initialState,
+  summarize,
+  explain,
+  conversations: sessions,
+} as const;
+
+export const avocadoTelemetry: LogFormat<State> = {
+  ...common,
+  id: "avocado",
+  name: "Avocado",
+  fieldsOfKind: ["phase"],
+  score: (sample) => scoreBy(sample, /^[ \t]*\{(?=.*"phase"\s*:)(?=.*"promptHash"\s*:)(?=.*"at"\s*:)/gm, 90),
+  grammars: [jsonLines(fields, [F.requestId, F.phase])],
+  fold: foldTelemetryRow,
+};
+
+const SERVER_LINE =
+  /\bevent"?\s*:\s*"(?:chat_telemetry|chat_pipeline_\w+|planner_hallucinated_prop)"|Orchestrator listening on \d|unsupported prop; stripped before apply/g;
+
+export const avocadoServerLog: LogFormat<State> = {
+  ...common,
+  id: "avocado-server",
+  name: "Avocado server",
+  score: (sample) => scoreBy(sample, SERVER_LINE, 80),
+  grammars: [jsonLines(fields, [F.level]), pinoPretty, inspectedWarning].map(underRunner),
+  fold: foldServerLine,
+};

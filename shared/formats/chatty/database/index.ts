@@ -1,0 +1,31 @@
+import { asText } from "../../../model/json.ts";
+import { encodeText } from "../../../model/text.ts";
+import type { DatabaseFormat } from "../../format.ts";
+import { explain, explainMessage } from "./details.ts";
+import { label, summarize } from "./labels.ts";
+import { textOf } from "./messages.ts";
+import { outline } from "./outline.ts";
+import { readConversation } from "./records.ts";
+
+export const chattyDatabase: DatabaseFormat = {
+  id: "chatty-db",
+  name: "Chatty",
+  storage: "database",
+  table: "conversations",
+  requiredColumns: ["id", "message_history", "system_traces"],
+  updatedColumn: "updated_at",
+  records: (row) => readConversation(row).records,
+  outline,
+  summarize,
+  explain: explainMessage,
+  conversations: {
+    nouns: { conversation: "conversation", turn: "exchange" },
+    title: ({ header }) => asText(header.title),
+    label,
+    explain,
+    message({ first }) {
+      const text = textOf(first);
+      return { text, bytes: encodeText(text).length };
+    },
+  },
+};

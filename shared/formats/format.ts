@@ -1,0 +1,97 @@
+import type { Section } from "../model/detail.ts";
+import type { EventIndex } from "../model/event-index.ts";
+import type { Fields } from "../model/json.ts";
+import type { Outline, StoredRecord } from "../model/outline.ts";
+import type { Phrase, Words } from "../model/phrase.ts";
+import type { StepView } from "../model/step-view.ts";
+import type { Field } from "../scan/fields.ts";
+import type { Grammar } from "../scan/grammar.ts";
+import type { ScannedRecord } from "../scan/scanned-record.ts";
+
+/** A step as one row of the tree. */
+export interface StepLabel {
+  name: string;
+  words?: Phrase;
+  badges?: (Words | false)[];
+}
+
+export type Role = "user" | "assistant" | "system";
+
+/** A step as an entry of the transcript. */
+export interface MessageText {
+  /** Absent where the source does not record it. */
+  text?: string;
+  /** The size of the whole message in UTF-8, where it is known. */
+  bytes?: number | null;
+  /** Why the text is absent or not whole. */
+  remark?: string;
+}
+
+/** How a format with conversations puts its steps into words. */
+export interface Conversations {
+  /** What the producer calls a conversation and a user turn, in the singular. */
+  nouns: { conversation: string; turn: string };
+  /** By default a conversation is known by its first prompt. */
+  title?(conversation: StepView): string;
+  label(step: StepView): StepLabel;
+  explain(step: StepView): Section[];
+  message(step: StepView, role: Role): MessageText;
+}
+
+interface FormatBase {
+  /** What `--format` takes and `summary` prints. */
+  id: string;
+  name: string;
+  /** The key that wraps a record's own fields, which queries and the inspector look through. */
+  payloadKey?: string;
+  /** Fields that are the same in all events of one kind, so that a query need parse only one of them. */
+  fieldsOfKind?: readonly string[];
+  /** Whether events name the module that logged them, in the index's `target` column. */
+  hasTargets?: boolean;
+  /** The fields that hold a request's id, for `request:`. */
+  requestIdFields?: readonly string[];
+  summarize(fields: Fields, kind: string): Phrase;
+  /** What the inspector shows above a record's fields. */
+  explain?(fields: Fields, kind: string): Section[];
+  conversations?: Conversations;
+}
+
+/** Scores below this are for formats that take whatever no other claims. Their sources are looked at again as they grow. */
+export const CONFIDENT = 50;
+
+export interface LogFormat<State = unknown> extends FormatBase {
+  storage: "log";
+  /** From 0 to 100: how surely this text, without colour codes, is of this format. */
+  score(sample: string): number;
+  fields: readonly Field[];
+  grammars: readonly Grammar[];
+  /** The fold's memory between records. It must be plain data, and stay small: it is copied while following. */
+  initialState(): State;
+  /** Classifies one record and files it under its steps. */
+  fold(state: State, record: ScannedRecord, index: EventIndex): void;
+}
+
+/** A SQLite table with one row for each conversation. */
+export interface DatabaseFormat extends FormatBase {
+  storage: "database";
+  table: string;
+  /** A database is of this format if the table has these. */
+  requiredColumns: readonly string[];
+  /** The column that says when a row was last written. */
+  updatedColumn: string;
+  records(row: Fields): StoredRecord[];
+  outline(row: Fields): Outline;
+}
+
+export type Format = LogFormat | DatabaseFormat;
+
+/** How many lines of a sample match. The pattern needs the `g` and `m` flags. */
+export function countLines(sample: string, pattern: RegExp): number {
+  return sample.match(pattern)?.length ?? 0;
+}
+
+/** For a format with a telling pattern: `base`, and up to 9 more the larger the share of lines that show it. */
+export function scoreBy(sample: string, pattern: RegExp, base: number): number {
+  const matches = countLines(sample, pattern);
+  return matches === 0 ? 0 : base + 9 * Math.min(1, matches / countLines(sample, /^./gm));
+}

@@ -1,0 +1,2 @@
+export { jsonLog } from "./json-log.ts";
+export { plainText } from "./plain-text.ts";

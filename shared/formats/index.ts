@@ -1,0 +1,46 @@
+import { InputError } from "../model/limits.ts";
+import { withoutEscapes } from "../scan/clean.ts";
+import { avocadoServerLog, avocadoTelemetry } from "./avocado/index.ts";
+import { chattyBrowserDump, chattyDatabase, chattyHeadless, chattyLog } from "./chatty/index.ts";
+import type { DatabaseFormat, Format, LogFormat } from "./format.ts";
+import { jsonLog, plainText } from "./generic/index.ts";
+import { tallowCrashLog, tallowDebugLog } from "./tallow/index.ts";
+import { rustTracing } from "./tracing/index.ts";
+
+export const FORMATS: readonly Format[] = [
+  chattyLog,
+  chattyDatabase,
+  chattyHeadless,
+  chattyBrowserDump,
+  avocadoTelemetry,
+  avocadoServerLog,
+  tallowDebugLog,
+  tallowCrashLog,
+  rustTracing,
+  jsonLog,
+  plainText,
+];
+
+export const LOG_FORMATS = FORMATS.filter((format): format is LogFormat => format.storage === "log");
+export const DATABASE_FORMATS = FORMATS.filter((format): format is DatabaseFormat => format.storage === "database");
+
+export function formatById(id: string): Format {
+  const format = FORMATS.find((candidate) => candidate.id === id);
+  if (!format)
+    throw new InputError(`unknown format "${id}"; use one of ${FORMATS.map((known) => known.id).join(", ")}`);
+  return format;
+}
+
+export interface Detection {
+  format: LogFormat;
+  score: number;
+}
+
+export function detectFormat(sample: string): Detection {
+  // The patterns look at how lines begin, and must not be slowed by one huge record.
+  const text = withoutEscapes(sample)
+    .replace(/[\0\r\ufeff]/g, "")
+    .replace(/^(.{4000}).+/gm, "$1");
+  const scored = LOG_FORMATS.map((format) => ({ format, score: format.score(text) }));
+  return scored.reduce((best, next) => (next.score > best.score ? next : best));
+}

@@ -1,0 +1,38 @@
+import { textSection } from "../../model/detail.ts";
+import { asText, type Fields } from "../../model/json.ts";
+import { Level } from "../../model/level.ts";
+import { bad, phrase } from "../../model/phrase.ts";
+import { declareFields, field } from "../../scan/fields.ts";
+import { textRecords } from "../../scan/grammar.ts";
+import { type LogFormat, scoreBy } from "../format.ts";
+
+const F = declareFields({ time: field("time", "time") });
+
+function parse(text: string): Fields {
+  const [, time, type, message, stack] =
+    /^\[(.+?)\] (.*)(?:\n+Message: ([\s\S]*?))?(?:\n+Stack:\n?([\s\S]*?))?(?:\n+---\s*)?$/.exec(text) ?? [];
+  return time === undefined
+    ? { time: text.slice(1, text.indexOf("]")), message: text }
+    : { time, type, message, stack };
+}
+
+export const tallowCrashLog: LogFormat<null> = {
+  id: "tallow-crash",
+  name: "tallow crashes",
+  storage: "log",
+  score: (sample) => scoreBy(sample, /^\[\d{4}-[^\]\n]+\] .+\n+Message: /gm, 80),
+  fields: Object.values(F),
+  grammars: [
+    textRecords(Object.values(F), {
+      start: /^\[\d{4}-\d\d-\d\d[^\]]*\] \S/,
+      firstByte: "[",
+      parse,
+      continues: () => true,
+      ends: (line) => line.head().trim() === "---",
+    }),
+  ],
+  initialState: () => null,
+  fold: (_state, record, index) => index.classify(record.row, "crash", Level.Error, record.number(F.time)),
+  summarize: ({ type, message }) => phrase(bad(`${asText(type)}: ${asText(message)}`)),
+  explain: ({ stack }) => textSection("Stack", stack, "code"),
+};

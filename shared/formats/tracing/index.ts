@@ -1,0 +1,59 @@
+import { type Section, textSection } from "../../model/detail.ts";
+import type { EventIndex } from "../../model/event-index.ts";
+import { asText, type Fields, omit } from "../../model/json.ts";
+import { Level, levelOf } from "../../model/level.ts";
+import { bad, muted, type Phrase, pairs, phrase, plain } from "../../model/phrase.ts";
+import { declareFields } from "../../scan/fields.ts";
+import type { ScannedRecord } from "../../scan/scanned-record.ts";
+import { type LogFormat, scoreBy } from "../format.ts";
+import { ENVELOPE, HEADER_FIELDS, type TracingFields } from "./fields.ts";
+import { PANIC_GRAMMAR, tracingGrammars } from "./grammars.ts";
+
+const TEXT_LINE = String.raw`^[ \t]*\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)? +(?:TRACE|DEBUG|INFO|WARN|ERROR) +\w+(?:\{|:)`;
+const JSON_LINE = String.raw`^[ \t]*\{(?=.*"timestamp"\s*:)(?=.*"fields"\s*:\s*\{)(?=.*"target"\s*:)`;
+const TRACING_LINE = new RegExp(`${TEXT_LINE}|${JSON_LINE}|^thread '.*' .*panicked at `, "gim");
+
+export function scoreTracing(sample: string): number {
+  return scoreBy(sample, TRACING_LINE, 30);
+}
+
+/** Gives an event its level and time, and as its kind the module that logged it. */
+export function classifyEvent(F: TracingFields, record: ScannedRecord, index: EventIndex, kind?: string): void {
+  if (record.grammar === PANIC_GRAMMAR) index.classify(record.row, "panic", Level.Fatal, Number.NaN);
+  else {
+    const target = record.text(F.target);
+    const named = kind ?? (target.slice(target.lastIndexOf(":") + 1) || "event");
+    index.classify(record.row, named, levelOf(record.text(F.level)), record.number(F.time));
+    index.events.target[record.row] = record.symbol(F.target);
+  }
+}
+
+export function summarizeEvent(fields: Fields, kind: string): Phrase {
+  if (kind === "panic") return phrase(bad(fields.message), muted(`at ${asText(fields.location)}`));
+  return phrase(plain(fields.message), plain(fields.text), muted(pairs(omit(fields, ENVELOPE))));
+}
+
+export function explainEvent(fields: Fields, kind: string): Section[] {
+  return [
+    ...textSection("Message", kind === "panic" ? fields.message : fields.text, "plain"),
+    ...textSection("Error", fields.error, "code"),
+    ...textSection("Backtrace", fields.backtrace, "code"),
+  ];
+}
+
+const F = declareFields(HEADER_FIELDS);
+
+/** The output of Rust's tracing-subscriber, from any program. */
+export const rustTracing: LogFormat<null> = {
+  id: "tracing",
+  name: "Rust tracing",
+  storage: "log",
+  hasTargets: true,
+  score: scoreTracing,
+  fields: Object.values(F),
+  grammars: tracingGrammars(F, []),
+  initialState: () => null,
+  fold: (_state, record, index) => classifyEvent(F, record, index),
+  summarize: summarizeEvent,
+  explain: explainEvent,
+};

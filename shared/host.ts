@@ -1,0 +1,61 @@
+import type { CommandId } from "./commands.ts";
+import type { SourceId } from "./protocol.ts";
+import type { Preferences } from "./settings.ts";
+
+/** `restarting` after it died, and `failed` once it has died too often to try again unasked. */
+export type EngineHealth = "running" | "restarting" | "failed";
+
+export interface HostState {
+  preferences: Preferences;
+  recentFiles: string[];
+  formats: { id: string; name: string; storage: "log" | "database" }[];
+  /** The source that was opened or asked for last, and a count that tells one such request from the next. */
+  front: { source: SourceId; request: number } | null;
+  engine: EngineHealth;
+  /** A message about the app itself, such as settings that could not be read. */
+  warning: string | null;
+}
+
+/** What the window may ask of the app around it. Only the app decides which files the engine reads. */
+export interface HostRequests {
+  state(): HostState;
+  /** Asks for a new port to the engine, which arrives as a message to the window. */
+  connect(): void;
+  restartEngine(): void;
+  chooseFiles(): void;
+  openRecent(path: string): void;
+  openDemo(): void;
+  closeSource(source: SourceId): void;
+  /** Null goes back to detection. */
+  setFormat(source: SourceId, format: string | null): void;
+  setPreferences(changed: Partial<Preferences>): void;
+}
+
+export type HostMessage = { type: "state"; state: HostState } | { type: "command"; id: CommandId };
+
+export const HOST_REQUESTS = [
+  "state",
+  "connect",
+  "restartEngine",
+  "chooseFiles",
+  "openRecent",
+  "openDemo",
+  "closeSource",
+  "setFormat",
+  "setPreferences",
+] as const satisfies (keyof HostRequests)[];
+
+export const CHANNELS = { request: "request", dropped: "dropped", message: "message", port: "engine-port" } as const;
+
+/** An interface as it looks from another process. */
+export type Remote<Api> = {
+  [Name in keyof Api]: Api[Name] extends (...args: infer Args) => infer Result
+    ? (...args: Args) => Promise<Awaited<Result>>
+    : never;
+};
+
+/** What the preload script puts on the window. */
+export interface Host<DroppedFile> extends Remote<HostRequests> {
+  openDropped(files: DroppedFile[]): void;
+  onMessage(listener: (message: HostMessage) => void): void;
+}

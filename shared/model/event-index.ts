@@ -1,0 +1,225 @@
+import type { Level } from "./level.ts";
+import { Status, StepFlag, StepKind, type Usage } from "./step.ts";
+import { type SymbolId, Symbols } from "./symbols.ts";
+import { Positions } from "./table.ts";
+import { EventFlag, EventTable, NO_STEP, type Row, type StepIndex, StepTable, UsageTable } from "./tables.ts";
+
+/**
+ * All that is kept in memory about one source. Folds change it through these methods only, so that the effect of a
+ * record that is still being written can be taken back.
+ */
+export class EventIndex {
+  readonly events = new EventTable();
+  readonly steps = new StepTable();
+  readonly usage = new UsageTable();
+  readonly symbols: Symbols;
+  /** Root steps by conversation id, in order of first appearance. */
+  readonly conversations = new Map<SymbolId, StepIndex>();
+  /** Rows from which earlier verdicts on events no longer hold, in the order that this came about. */
+  readonly revisions = new Positions();
+  unparsed = 0;
+  readonly #stepsByKey = new Map<number, StepIndex>();
+  #undo: (() => void)[] | undefined;
+
+  constructor(symbols: Symbols = new Symbols()) {
+    this.symbols = symbols;
+    // Entry 0 is NO_STEP.
+    this.steps.add();
+  }
+
+  addEvent(offset: number, line: number): Row {
+    const { events } = this;
+    const row = events.add();
+    events.offset[row] = offset;
+    events.line[row] = line;
+    events.time[row] = Number.NaN;
+    events.durationMs[row] = Number.NaN;
+    return row;
+  }
+
+  classify(row: Row, kind: string, level: Level, time: number): void {
+    const { events } = this;
+    events.kind[row] = this.symbols.idOf(kind);
+    events.level[row] = level;
+    events.time[row] = time;
+  }
+
+  markUnparsed(row: Row): void {
+    this.events.kind[row] = this.symbols.idOf("unparsed");
+    this.events.flags[row] |= EventFlag.Unparsed;
+    this.unparsed++;
+  }
+
+  /** Files an event under a step. */
+  attach(row: Row, step: StepIndex): void {
+    const { events, steps } = this;
+    if (this.#undo) this.#undo.push(events.snapshot(row));
+    if (row < events.length - 1) this.revisions.push(row);
+    events.step[row] = step;
+    const conversation = steps.conversation[step];
+    if (conversation === NO_STEP || steps.lastRow[conversation] >= row) return;
+    this.#willChange(conversation);
+    steps.lastRow[conversation] = row;
+  }
+
+  /** The root step of a conversation, which begins at `row` if it is new. */
+  conversation(id: SymbolId, row: Row): StepIndex {
+    return this.conversations.get(id) ?? this.#addConversation(id, row);
+  }
+
+  /** Starts a step at an event, and files the event under it. */
+  open(kind: StepKind, parent: StepIndex, row: Row, name: SymbolId = 0, flags = 0): StepIndex {
+    const { steps } = this;
+    const step = steps.add();
+    steps.kind[step] = kind;
+    steps.parent[step] = parent;
+    steps.conversation[step] = kind === StepKind.Conversation ? step : steps.conversation[parent];
+    steps.firstRow[step] = row;
+    steps.lastRow[step] = row;
+    steps.name[step] = name;
+    steps.start[step] = this.events.time[row];
+    steps.durationMs[step] = Number.NaN;
+    steps.status[step] = Status.Unfinished;
+    steps.flags[step] = flags | StepFlag.Open | (this.events.flags[row] & EventFlag.Inferred ? StepFlag.Inferred : 0);
+    this.attach(row, step);
+    return step;
+  }
+
+  /** Ends a step at an event, which takes on the step's status and duration. */
+  close(step: StepIndex, row: Row, status: Status, durationMs: number = this.elapsed(step, row)): void {
+    const { events, steps } = this;
+    if (step === NO_STEP) return;
+    this.attach(row, step);
+    this.settle(step, status);
+    steps.lastRow[step] = row;
+    steps.durationMs[step] = durationMs;
+    events.durationMs[row] = durationMs;
+    events.status[row] = status;
+  }
+
+  /** Adds a step that was logged once, when it had already ended. */
+  addFinished(
+    kind: StepKind,
+    parent: StepIndex,
+    row: Row,
+    name: SymbolId,
+    status: Status,
+    durationMs: number,
+  ): StepIndex {
+    const step = this.open(kind, parent, row, name, kind === StepKind.Tool ? StepFlag.ToolCall : 0);
+    if (durationMs > 0) this.steps.start[step] -= durationMs;
+    this.close(step, row, status, durationMs);
+    return step;
+  }
+
+  /** Gives a step its outcome without an event of its own, as when what holds it has ended. */
+  settle(step: StepIndex, status: Status, ending = ""): void {
+    if (step === NO_STEP) return;
+    this.#willChange(step);
+    this.steps.status[step] = status;
+    this.steps.flags[step] &= ~StepFlag.Open;
+    if (ending !== "") this.steps.ending[step] = this.symbols.idOf(ending);
+  }
+
+  /** Takes back an end that turned out to be another step's. */
+  reopen(step: StepIndex): void {
+    const { steps } = this;
+    this.#willChange(step);
+    steps.status[step] = Status.Unfinished;
+    steps.flags[step] |= StepFlag.Open;
+    steps.ending[step] = 0;
+    steps.lastRow[step] = steps.firstRow[step];
+    steps.durationMs[step] = Number.NaN;
+  }
+
+  setPart(step: StepIndex, part: number): void {
+    this.#willChange(step);
+    this.steps.part[step] = part;
+  }
+
+  isOpen(step: StepIndex): boolean {
+    return (this.steps.flags[step] & StepFlag.Open) !== 0;
+  }
+
+  /** NaN where the clock went backwards: that is no duration. */
+  elapsed(step: StepIndex, row: Row): number {
+    const elapsed = this.events.time[row] - this.steps.start[step];
+    return elapsed >= 0 ? Math.round(elapsed * 1000) / 1000 : Number.NaN;
+  }
+
+  /** Hangs a step, with all below it, under a parent that became known later. */
+  move(step: StepIndex, parent: StepIndex, flags = 0): void {
+    const { steps } = this;
+    this.#willChange(step);
+    steps.parent[step] = parent;
+    steps.flags[step] |= flags;
+    if (steps.kind[step] === StepKind.Conversation) return;
+    this.revisions.push(
+      steps.part[step] > 0 ? Math.min(steps.part[step] - 1, steps.firstRow[step]) : steps.firstRow[step],
+    );
+    const moved = new Set([step]);
+    for (let later = step; later < steps.length; later++) {
+      if (later !== step && !moved.has(steps.parent[later])) continue;
+      moved.add(later);
+      this.#willChange(later);
+      steps.conversation[later] = steps.conversation[parent];
+    }
+  }
+
+  addUsage(step: StepIndex, used: Usage): void {
+    const { usage } = this;
+    const entry = usage.add();
+    usage.step[entry] = step;
+    usage.input[entry] = used.input ?? Number.NaN;
+    usage.cacheRead[entry] = used.cacheRead ?? Number.NaN;
+    usage.cacheWrite[entry] = used.cacheWrite ?? Number.NaN;
+    usage.output[entry] = used.output ?? Number.NaN;
+    usage.costUsd[entry] = used.costUsd ?? Number.NaN;
+  }
+
+  /** Makes a step findable by the hash of its id. */
+  remember(key: number, step: StepIndex): void {
+    if (this.#undo) this.#willAssign(this.#stepsByKey, key);
+    this.#stepsByKey.set(key, step);
+  }
+
+  recall(key: number): StepIndex {
+    return this.#stepsByKey.get(key) ?? NO_STEP;
+  }
+
+  /** Until the returned function takes them back, changes are recorded. */
+  beginDraft(): () => void {
+    const tables = [this.events, this.steps, this.usage].map((table) => ({ table, length: table.length }));
+    const { unparsed } = this;
+    const undo: (() => void)[] = [];
+    this.#undo = undo;
+    return () => {
+      this.#undo = undefined;
+      for (const restore of undo.reverse()) restore();
+      for (const { table, length } of tables) table.truncate(length);
+      this.unparsed = unparsed;
+      this.revisions.push(this.events.length);
+    };
+  }
+
+  keepDraft(): void {
+    this.#undo = undefined;
+  }
+
+  #addConversation(id: SymbolId, row: Row): StepIndex {
+    const root = this.open(StepKind.Conversation, NO_STEP, row, id);
+    this.settle(root, Status.Unknown);
+    this.#willAssign(this.conversations, id);
+    this.conversations.set(id, root);
+    return root;
+  }
+
+  #willChange(step: StepIndex): void {
+    if (this.#undo) this.#undo.push(this.steps.snapshot(step));
+  }
+
+  #willAssign(map: Map<number, StepIndex>, key: number): void {
+    const before = map.get(key);
+    this.#undo?.push(() => (before === undefined ? map.delete(key) : map.set(key, before)));
+  }
+}

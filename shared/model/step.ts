@@ -1,0 +1,64 @@
+export const StepKind = {
+  Conversation: 0,
+  Turn: 1,
+  Message: 2,
+  Thinking: 3,
+  Tool: 4,
+  Approval: 5,
+  Clarification: 6,
+  Subagent: 7,
+  Request: 8,
+  Phase: 9,
+  Span: 10,
+} as const;
+export type StepKind = (typeof StepKind)[keyof typeof StepKind];
+export type StepKindName = Lowercase<keyof typeof StepKind>;
+export const STEP_KIND_NAMES = Object.keys(StepKind).map((name) => name.toLowerCase() as StepKindName);
+
+export const Status = { Unknown: 0, Ok: 1, Failed: 2, Refused: 3, Unfinished: 4 } as const;
+export type Status = (typeof Status)[keyof typeof Status];
+export type StatusName = Lowercase<keyof typeof Status>;
+export const STATUS_NAMES = Object.keys(Status).map((name) => name.toLowerCase() as StatusName);
+
+export const StepFlag = {
+  /** Counts as a user turn. Which kind of step does so differs by format. */
+  UserTurn: 1,
+  /** Counts as a tool call. A sub-agent does only where it has no tool call of its own. */
+  ToolCall: 2,
+  /** Its parent or owner is a guess. */
+  Inferred: 4,
+  /** Nothing has ended it yet, so it may still be running. */
+  Open: 8,
+  /** Stands in the transcript, in this role. A step may stand for a prompt and its answer at once. */
+  User: 16,
+  Assistant: 32,
+  System: 64,
+} as const;
+
+export function isFailure(status: number): boolean {
+  return status === Status.Failed || status === Status.Refused;
+}
+
+/** Four disjoint counts: `input` is the uncached share. */
+export interface Tokens {
+  input: number | null;
+  cacheRead: number | null;
+  cacheWrite: number | null;
+  output: number | null;
+}
+
+/** What one model request used. */
+export interface Usage extends Tokens {
+  costUsd: number | null;
+}
+
+/** The share of the prompt that came from the cache, in whole percent. */
+export function cacheHitRate({ input, cacheRead, cacheWrite }: Tokens): number | null {
+  const prompt = (input ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+  return cacheRead === null || prompt === 0 ? null : Math.round((cacheRead / prompt) * 100);
+}
+
+/** Columns hold an unknown number as NaN; everything outside the index holds it as null. */
+export function known(value: number): number | null {
+  return Number.isNaN(value) ? null : value;
+}

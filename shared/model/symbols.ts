@@ -1,0 +1,21 @@
+import { InputError, MAX_SYMBOLS } from "./limits.ts";
+
+export type SymbolId = number;
+
+/** Strings that recur, such as kinds, tool names and conversation ids. Id 0 is the empty string. */
+export class Symbols {
+  readonly texts: string[] = [""];
+  readonly #ids = new Map<string, SymbolId>([["", 0]]);
+
+  idOf(text: string): SymbolId {
+    return this.#ids.get(text) ?? this.#add(text);
+  }
+
+  #add(text: string): SymbolId {
+    if (this.texts.length > MAX_SYMBOLS) throw new InputError(`more than ${MAX_SYMBOLS} distinct names and ids`);
+    // V8 keeps one copy of a property key, so that folds compare it with their literals by address.
+    const [unique] = Object.keys({ [text]: 0 });
+    this.#ids.set(unique, this.texts.length);
+    return this.texts.push(unique) - 1;
+  }
+}

@@ -1,0 +1,73 @@
+type Column =
+  Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+
+/**
+ * One typed array per column, which subclasses declare as fields. Callers index the arrays directly, but must not
+ * keep one across `add` or `reserve`: growing replaces it. Entries past `length` are all zero.
+ */
+export abstract class Table {
+  length = 0;
+  #capacity = 0;
+
+  /** Appends an entry of zeros and returns its position. */
+  add(): number {
+    if (this.length === this.#capacity) this.reserve(this.length + 1);
+    return this.length++;
+  }
+
+  /** Spare capacity is cheap: the system gives memory only to the pages that are written. */
+  reserve(capacity: number): void {
+    if (capacity <= this.#capacity) return;
+    this.#capacity = Math.max(Math.ceil(capacity), this.#capacity * 2, 256);
+    for (const [name, column] of this.#columns()) {
+      const grown = new (column.constructor as new (length: number) => Column)(this.#capacity);
+      grown.set(column.subarray(0, this.length));
+      // Detaching frees the old memory now rather than at some later collection.
+      column.buffer.transfer(0);
+      Object.assign(this, { [name]: grown });
+    }
+  }
+
+  truncate(length: number): void {
+    for (const [, column] of this.#columns()) column.fill(0, length, this.length);
+    this.length = length;
+  }
+
+  /** Returns a function that puts the entry back as it is now. */
+  snapshot(position: number): () => void {
+    const saved = this.#columns().map(([, column]) => column[position]);
+    return () => {
+      for (const [at, [, column]] of this.#columns().entries()) column[position] = saved[at];
+    };
+  }
+
+  #columns(): [string, Column][] {
+    return Object.entries(this).filter((entry): entry is [string, Column] => ArrayBuffer.isView(entry[1]));
+  }
+}
+
+/** A growing list of positions in another table. */
+export class Positions extends Table {
+  at = new Uint32Array();
+
+  push(position: number): void {
+    const end = this.add();
+    this.at[end] = position;
+  }
+
+  get all(): Uint32Array {
+    return this.at.subarray(0, this.length);
+  }
+}
+
+/** The first position below `length` that has `reached` the target, or `length`. */
+export function bisect(length: number, reached: (position: number) => boolean): number {
+  let low = 0;
+  let high = length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (reached(middle)) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

@@ -1,0 +1,65 @@
+import { Table } from "./table.ts";
+
+/** A position in `EventTable`. It changes when a source is read anew; `EventId` does not. */
+export type Row = number;
+/** A position in `StepTable`. */
+export type StepIndex = number;
+export const NO_STEP: StepIndex = 0;
+
+export const EventFlag = {
+  /** No record of its format: a banner, a torn line. */
+  Unparsed: 1,
+  /** The conversation it belongs to is a guess. */
+  Inferred: 2,
+} as const;
+
+/** One entry per record, in source order. The text stays on disk. Unknown times and durations are NaN. */
+export class EventTable extends Table {
+  /** Where the record starts in its file, or its place in its stored conversation. */
+  offset = new Float64Array();
+  line = new Uint32Array();
+  /** Milliseconds since 1970, or since midnight where the log has no date. */
+  time = new Float64Array();
+  durationMs = new Float32Array();
+  kind = new Uint32Array();
+  /** The module that logged it, where the format has such a thing. */
+  target = new Uint32Array();
+  /** The innermost step the event belongs to, and through it the conversation. */
+  step = new Uint32Array();
+  /** One more than the index of the on-screen message that a render event is about. */
+  subject = new Uint32Array();
+  level = new Uint8Array();
+  status = new Uint8Array();
+  flags = new Uint8Array();
+  /** One more than the position of the grammar that read it. */
+  grammar = new Uint8Array();
+}
+
+/** The tree of every conversation, without its text. Siblings stand in the order they were opened. */
+export class StepTable extends Table {
+  parent = new Uint32Array();
+  conversation = new Uint32Array();
+  firstRow = new Uint32Array();
+  lastRow = new Uint32Array();
+  /** Where else its text is, in the format's own terms: an item within the record, or another row. */
+  part = new Uint32Array();
+  /** For a conversation, its id; empty for the one that gathers events with no known owner. */
+  name = new Uint32Array();
+  /** How it ended, in a word or two, where the status does not say enough. */
+  ending = new Uint32Array();
+  start = new Float64Array();
+  durationMs = new Float64Array();
+  kind = new Uint8Array();
+  status = new Uint8Array();
+  flags = new Uint8Array();
+}
+
+/** One entry per model request that reported what it used. Unknown counts are NaN. */
+export class UsageTable extends Table {
+  step = new Uint32Array();
+  input = new Float64Array();
+  cacheRead = new Float64Array();
+  cacheWrite = new Float64Array();
+  output = new Float64Array();
+  costUsd = new Float64Array();
+}

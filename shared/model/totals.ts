@@ -1,0 +1,110 @@
+import type { EventIndex } from "./event-index.ts";
+import { LEVEL_NAMES, type LevelName } from "./level.ts";
+import { cacheHitRate, isFailure, known, Status, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
+import { NO_STEP, type StepIndex, type StepTable, type UsageTable } from "./tables.ts";
+
+export interface StepCounts {
+  userTurns: number;
+  toolCalls: number;
+  failedToolCalls: number;
+}
+
+export interface ConversationCounts extends StepCounts {
+  steps: number;
+  /** Failed tool calls, and anything else that ended in failure. */
+  failures: number;
+  firstPrompt: StepIndex;
+}
+
+export interface SourceTotals extends StepCounts {
+  records: number;
+  unparsed: number;
+  levels: Record<LevelName, number>;
+  conversations: number;
+  tokens: Tokens;
+}
+
+export interface UsageTotals extends Usage {
+  /** The median over requests. Pooling them would let one large request hide the others. */
+  cacheHitRate: number | null;
+}
+
+export function noCounts(): ConversationCounts {
+  return { userTurns: 0, toolCalls: 0, failedToolCalls: 0, steps: 0, failures: 0, firstPrompt: NO_STEP };
+}
+
+export function countStep(counts: ConversationCounts, steps: StepTable, step: StepIndex): void {
+  const flags = steps.flags[step];
+  const kind = steps.kind[step];
+  if (kind === StepKind.Conversation) return;
+  counts.steps++;
+  if (flags & StepFlag.UserTurn) counts.userTurns++;
+  if (flags & StepFlag.ToolCall) counts.toolCalls++;
+  if (flags & StepFlag.User && counts.firstPrompt === NO_STEP) counts.firstPrompt = step;
+  if (!isFailure(steps.status[step])) return;
+  const isCall = kind === StepKind.Tool || (flags & StepFlag.ToolCall) !== 0;
+  if (isCall) counts.failedToolCalls++;
+  if (isCall || kind === StepKind.Subagent || (flags & StepFlag.UserTurn && steps.status[step] === Status.Failed))
+    counts.failures++;
+}
+
+export function countByConversation({ steps }: EventIndex): Map<StepIndex, ConversationCounts> {
+  const byConversation = new Map<StepIndex, ConversationCounts>();
+  let current = NO_STEP;
+  let counts = noCounts();
+  for (let step = 1; step < steps.length; step++) {
+    if (steps.conversation[step] !== current) {
+      current = steps.conversation[step];
+      counts = byConversation.get(current) ?? noCounts();
+      byConversation.set(current, counts);
+    }
+    countStep(counts, steps, step);
+  }
+  return byConversation;
+}
+
+/** Unknown if no entry has the figure. */
+function sum(column: Float64Array, entries: readonly number[]): number | null {
+  let total = Number.NaN;
+  for (const entry of entries) if (!Number.isNaN(column[entry])) total = (total || 0) + column[entry];
+  return known(total);
+}
+
+function sumTokens(usage: UsageTable, entries: readonly number[]): Tokens {
+  return {
+    input: sum(usage.input, entries),
+    cacheRead: sum(usage.cacheRead, entries),
+    cacheWrite: sum(usage.cacheWrite, entries),
+    output: sum(usage.output, entries),
+  };
+}
+
+export function sumUsage(usage: UsageTable, entries: readonly number[]): UsageTotals {
+  const rates = entries.flatMap((entry) => cacheHitRate(sumTokens(usage, [entry])) ?? []).sort((a, b) => a - b);
+  const median = rates[Math.ceil(rates.length / 2) - 1] ?? null;
+  return { ...sumTokens(usage, entries), costUsd: sum(usage.costUsd, entries), cacheHitRate: median };
+}
+
+export function conversationCount({ conversations }: EventIndex): number {
+  return conversations.size - Number(conversations.has(0));
+}
+
+export function sourceTotals(index: EventIndex): SourceTotals {
+  const { events, steps, usage, unparsed } = index;
+  const byLevel = new Uint32Array(LEVEL_NAMES.length + 1);
+  for (let row = 0; row < events.length; row++) byLevel[events.level[row]]++;
+  const counts = noCounts();
+  for (let step = 1; step < steps.length; step++) countStep(counts, steps, step);
+  const everyEntry: number[] = [];
+  for (let entry = 0; entry < usage.length; entry++) everyEntry.push(entry);
+  return {
+    records: events.length - unparsed,
+    unparsed,
+    levels: Object.fromEntries(LEVEL_NAMES.map((name, at) => [name, byLevel[at + 1]])) as SourceTotals["levels"],
+    conversations: conversationCount(index),
+    userTurns: counts.userTurns,
+    toolCalls: counts.toolCalls,
+    failedToolCalls: counts.failedToolCalls,
+    tokens: sumTokens(usage, everyEntry),
+  };
+}

@@ -1,0 +1,223 @@
+import type { Role } from "./formats/format.ts";
+import type { Section } from "./model/detail.ts";
+import type { Fields } from "./model/json.ts";
+import type { LevelName } from "./model/level.ts";
+import type { Phrase, Words } from "./model/phrase.ts";
+import type { StatusName, StepKindName } from "./model/step.ts";
+import type { StepCounts, UsageTotals } from "./model/totals.ts";
+
+// All that crosses between the engine and its callers. It is plain data, masked unless the caller revealed secrets.
+
+export type SourceId = number;
+
+export interface SourceRequest {
+  id: SourceId;
+  path: string;
+  /** What to call it, where the path says nothing: standard input is read from a temporary file. */
+  name?: string;
+  /** Overrides detection. */
+  format?: string;
+}
+
+export interface SourceStatus {
+  id: SourceId;
+  name: string;
+  /** Null for standard input. */
+  path: string | null;
+  /** `waiting` is for a file that does not exist yet, and `stopped` for indexing that the user cancelled. */
+  phase: "waiting" | "indexing" | "ready" | "stopped" | "failed";
+  /** From 0 to 1, while indexing. */
+  progress: number;
+  format: FormatInfo | null;
+  isFormatChosen: boolean;
+  encoding: string;
+  events: number;
+  unparsed: number;
+  conversations: number;
+  bytes: number;
+  /** When it last grew or changed while open. */
+  changedAt: number | null;
+  /** Why it failed. */
+  error: string | null;
+  /** The last thing that happened to it that the user should know of, such as being cleared. */
+  notice: { text: string; at: number } | null;
+  /** Goes up whenever an answer about this source may have changed. */
+  revision: number;
+}
+
+export interface FormatInfo {
+  id: string;
+  name: string;
+  storage: "log" | "database";
+  payloadKey: string | null;
+  /** Null where the format has no conversations. */
+  nouns: { conversation: string; turn: string } | null;
+}
+
+/** Names an event for as long as it exists, wherever it comes to stand. */
+export interface EventRef {
+  source: SourceId;
+  /** Which file or stored conversation of the source, and where in it. */
+  generation: number;
+  offset: number;
+}
+
+export interface ConversationRef {
+  source: SourceId;
+  /** Stands for the conversation's id, which may itself need masking. */
+  conversation: number;
+}
+
+export interface StepRef extends ConversationRef {
+  /** Relative to the conversation's root, which is 0. */
+  step: number;
+}
+
+/** Which events a timeline shows. */
+export interface ViewSpec {
+  sources: SourceId[];
+  query: string;
+}
+
+export interface EventRow {
+  ref: EventRef;
+  /** Null in a database, where `ref.offset` is the message's index. */
+  line: number | null;
+  time: number | null;
+  level: LevelName | null;
+  kind: string;
+  stepKind: StepKindName | null;
+  summary: Phrase;
+  durationMs: number | null;
+  isUnparsed: boolean;
+  /** What happened to the file just before this event. */
+  marker: string | null;
+}
+
+export interface Page<Item> {
+  total: number;
+  start: number;
+  items: Item[];
+}
+
+export interface TimelinePage extends Page<EventRow> {
+  /** From 0 to 1: how much of the sources the query has been through. */
+  progress: number;
+  error: string | null;
+}
+
+/** What the inspector shows is cut to a size that a window can draw, unless it is asked for whole. */
+export interface Clipped {
+  isClipped: boolean;
+}
+
+export interface EventDetail extends Clipped {
+  row: EventRow;
+  sections: Section[];
+  fields: Fields;
+  raw: string;
+  bytes: number;
+  step: StepRef | null;
+  conversationTitle: string | null;
+  isOwnerInferred: boolean;
+}
+
+export interface ConversationRow extends StepCounts {
+  ref: ConversationRef;
+  /** Null for the one that gathers events whose conversation was not logged. */
+  id: string | null;
+  title: string;
+  /** When it was last active. */
+  time: number | null;
+  failures: number;
+  isSubagent: boolean;
+  isDamaged: boolean;
+}
+
+/** A whole tree without its words, one entry a step, in reading order. The conversation itself comes first. */
+export interface TraceShape {
+  ref: ConversationRef;
+  totals: StepCounts & UsageTotals & { durationMs: number | null };
+  /** Whether steps have start times. Without them, only order and some durations are known. */
+  isTimed: boolean;
+  steps: Int32Array;
+  depths: Uint8Array;
+  kinds: Uint8Array;
+  statuses: Uint8Array;
+  flags: Uint8Array;
+  starts: Float64Array;
+  durations: Float64Array;
+}
+
+export interface StepRow {
+  step: number;
+  kind: StepKindName;
+  status: StatusName;
+  name: string;
+  words: Phrase;
+  badges: Words[];
+  durationMs: number | null;
+}
+
+export interface StepDetail extends Clipped {
+  row: StepRow;
+  /** The names of the steps above it, outermost first. */
+  path: string[];
+  start: number | null;
+  usage: UsageTotals;
+  sections: Section[];
+  /** The events that began and ended it. */
+  events: Pick<EventRow, "ref" | "line" | "kind">[];
+}
+
+export interface MessageRow extends UsageTotals {
+  step: number;
+  role: Role;
+  time: number | null;
+  status: StatusName;
+  text: string | null;
+  remark: string | null;
+  bytes: number | null;
+  traceItems: number;
+  durationMs: number | null;
+}
+
+/** What a window may ask. A thing that no longer exists gives null. */
+export interface EngineApi {
+  sources(): SourceStatus[];
+  revealSecrets(isRevealed: boolean): void;
+  stopIndexing(source: SourceId): void;
+  resumeIndexing(source: SourceId): void;
+  /** A `start` of null asks for the newest rows. Asking for another view cancels the work on the one before. */
+  timeline(view: ViewSpec, start: number | null, count: number): TimelinePage;
+  /** Where an event stands in a view, or would stand; null until the query has got that far. */
+  positionOf(view: ViewSpec, event: EventRef): Promise<number | null>;
+  event(ref: EventRef, isWhole?: boolean): EventDetail | null;
+  /** Newest first. */
+  conversations(source: SourceId, start: number, count: number): Page<ConversationRow>;
+  trace(ref: ConversationRef): TraceShape | null;
+  stepRows(ref: ConversationRef, steps: number[]): StepRow[];
+  step(ref: StepRef, isWhole?: boolean): StepDetail | null;
+  messages(ref: ConversationRef, start: number, count: number): Page<MessageRow>;
+}
+
+/** What the engine tells a window unasked. */
+export interface EngineEvents {
+  sourcesChanged(sources: SourceStatus[]): void;
+}
+
+/** The only names that a call from another process can reach. */
+export const ENGINE_METHODS = Object.keys({
+  sources: true,
+  revealSecrets: true,
+  stopIndexing: true,
+  resumeIndexing: true,
+  timeline: true,
+  positionOf: true,
+  event: true,
+  conversations: true,
+  trace: true,
+  stepRows: true,
+  step: true,
+  messages: true,
+} satisfies Record<keyof EngineApi, true>) as (keyof EngineApi)[];

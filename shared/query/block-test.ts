@@ -1,0 +1,106 @@
+import type { LogFormat } from "../formats/format.ts";
+import { Cleaner, withoutEscapes } from "../scan/clean.ts";
+import { parseRecord, trimRecord } from "../scan/record.ts";
+import { Byte, Slice } from "../scan/slice.ts";
+import { Needle } from "./needle.ts";
+import { recordTest, spellingsOf } from "./record-test.ts";
+import type { FieldTerm, Term } from "./syntax.ts";
+
+/** Records that lie side by side in a buffer. */
+export interface Block {
+  /** Needs `PADDING` after the last record. */
+  bytes: Uint8Array;
+  /** Where each record starts, and then where the last one ends. */
+  bounds: Uint32Array;
+  grammars: Uint8Array;
+  /** 1 for each record to test. Those that fail become 0. */
+  mask: Uint8Array;
+}
+
+/** Text that a record must hold for a field to match: a part of the value, or else the field's name. */
+function clueOf(term: FieldTerm, impliedKeys: readonly string[]): string | undefined {
+  const isText =
+    term.path !== "has" &&
+    term.operator === ":" &&
+    !term.regex &&
+    !/^(?:-?[\d.]+ ?[a-z%]{0,3}|null)$/i.test(term.value);
+  const inValue = isText ? (term.value.match(/[\w-]{3,}/g) ?? []) : [];
+  const names = (term.path === "has" ? term.value : term.path).match(/[A-Za-z_]\w*/g)?.slice(-1) ?? [];
+  const clues =
+    inValue.length > 0 && !term.value.includes("*") ? inValue : names.filter((name) => !impliedKeys.includes(name));
+  return clues.toSorted((a, b) => b.length - a.length)[0]?.toLowerCase();
+}
+
+/** Tests one term on blocks of records. Searching the bytes first spares nearly all of them being decoded or parsed. */
+export class BlockTest {
+  readonly #format: LogFormat;
+  readonly #matches: ReturnType<typeof recordTest>;
+  readonly #needles: Needle[];
+  /** Whether finding a needle settles it. */
+  readonly #isExact: boolean;
+  /** By a record's grammar: whether it must hold a needle to match. */
+  readonly #needsNeedle: boolean[];
+  readonly #cleaner = new Cleaner();
+
+  constructor(term: Term, format: LogFormat) {
+    this.#format = format;
+    this.#matches = recordTest(term, format.payloadKey);
+    const impliedKeys = format.grammars.flatMap((grammar) => grammar.impliedKeys ?? []);
+    const clue = term.type === "field" ? clueOf(term, impliedKeys) : undefined;
+    const texts = term.type === "text" ? spellingsOf(term.text) : clue ? [clue] : [];
+    this.#needles = texts.map((text) => new Needle(text));
+    this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
+    this.#needsNeedle = [undefined, ...format.grammars].map(
+      (grammar) => term.type === "text" || (Boolean(clue) && grammar?.impliedKeys !== undefined),
+    );
+  }
+
+  run(block: Block): void {
+    const { bounds, grammars, mask } = block;
+    const chunk = new Slice(block.bytes);
+    const hasEscapes = block.bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
+    const found = hasEscapes ? this.#findInColour(chunk, block) : this.#find(chunk, block);
+    let raw = "";
+    let grammar = 0;
+    const record = {
+      text: () => withoutEscapes(raw),
+      fields: () => parseRecord(raw, this.#format.grammars[grammar - 1]),
+    };
+    for (let at = 0; at < mask.length; at++) {
+      if (mask[at] === 0) continue;
+      grammar = grammars[at];
+      if (found[at] === 0 && this.#needsNeedle[grammar]) mask[at] = 0;
+      else if (!this.#isExact) {
+        raw = trimRecord(chunk.text(bounds[at], bounds[at + 1]));
+        mask[at] = Number(this.#matches(record));
+      }
+    }
+  }
+
+  #find({ bytes }: Slice, { bounds, mask }: Block): Uint8Array {
+    const found = new Uint8Array(mask.length);
+    for (const needle of this.#needles) {
+      for (let record = 0; record < mask.length; record++) {
+        if (mask[record] === 0) continue;
+        const hit = needle.indexIn(bytes, bounds[record], bounds[mask.length]);
+        if (hit < 0) break;
+        while (bounds[record + 1] <= hit) record++;
+        found[record] = 1;
+      }
+    }
+    return found;
+  }
+
+  #findInColour(chunk: Slice, { bounds, mask }: Block): Uint8Array {
+    return mask.map((isWanted, record) => {
+      if (isWanted === 0 || this.#needles.length === 0) return 0;
+      const end = bounds[record + 1];
+      const { bytes, end: length } = this.#cleaner.clean(
+        chunk,
+        bounds[record],
+        chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end,
+      );
+      return Number(this.#needles.some((needle) => needle.indexIn(bytes, 0, length) >= 0));
+    });
+  }
+}

@@ -1,0 +1,108 @@
+import type { Field } from "./fields.ts";
+import { hashBytes } from "./interner.ts";
+import {
+  INVALID,
+  nextStringStop,
+  opensContainer,
+  skipContainer,
+  skipKey,
+  skipScalar,
+  skipStringRest,
+} from "./json-values.ts";
+import { Hole, piece, type Reading } from "./pieces.ts";
+import { Byte, Slice, skipBlanks } from "./slice.ts";
+
+/** A key that leads to declared fields. */
+interface Key {
+  field?: Field;
+  /** The keys below it, by the hash of their names. */
+  scope?: Scope;
+  /** The fields at and below it, which are replaced when it comes again. */
+  fields: Field[];
+}
+type Scope = Map<number, Key>;
+
+function hashOfName(name: string): number {
+  const { view, end } = Slice.of(name);
+  return hashBytes(view, 0, end);
+}
+
+function declare(scope: Scope, [name, ...deeper]: string[], field: Field): void {
+  const key = scope.get(hashOfName(name)) ?? { fields: [] };
+  scope.set(hashOfName(name), key);
+  key.fields.push(field);
+  if (deeper.length === 0) key.field = field;
+  else {
+    key.scope ??= new Map();
+    declare(key.scope, deeper, field);
+  }
+}
+
+function keyAt(slice: Slice, at: number, scope: Scope): Key | undefined {
+  const stop = nextStringStop(slice.view, at + 1);
+  if (slice.bytes[stop] === Byte.Quote) return scope.get(hashBytes(slice.view, at + 1, stop));
+  return scope.get(hashOfName(JSON.parse(slice.text(at, skipStringRest(slice, stop)))));
+}
+
+function readValue(slice: Slice, at: number, key: Key | undefined, reading: Reading): number {
+  const { bytes } = slice;
+  let field = key?.field;
+  if (key && reading.pieces.some((earlier) => earlier.field && key.fields.includes(earlier.field))) {
+    if (field?.keepsFirst) field = undefined;
+    else
+      for (const earlier of reading.pieces)
+        if (earlier.field && key.fields.includes(earlier.field)) earlier.field = undefined;
+  }
+  if (bytes[at] === Byte.OpenBrace && key?.scope) return readObject(slice, at, key.scope, reading);
+  if (opensContainer(bytes[at])) {
+    const end = skipContainer(slice, at, 0);
+    reading.pieces.push(piece(slice, at, end, key?.scope ? Hole.Fixed : Hole.JsonContainer));
+    return end;
+  }
+  const isFixed = field?.type === "tag";
+  if (bytes[at] === Byte.Quote) {
+    const end = skipStringRest(slice, at + 1);
+    const isEscaped = nextStringStop(slice.view, at + 1) !== end - 1;
+    reading.pieces.push(piece(slice, at + 1, end - 1, isFixed ? Hole.Fixed : Hole.JsonString, field, isEscaped));
+    return end;
+  }
+  const end = skipScalar(slice, at);
+  const isNull = bytes[at] === 0x6e;
+  reading.pieces.push(
+    piece(slice, at, end, isFixed || isNull ? Hole.Fixed : Hole.JsonScalar, isNull ? undefined : field),
+  );
+  return end;
+}
+
+function readObject(slice: Slice, start: number, scope: Scope, reading: Reading): number {
+  const { bytes } = slice;
+  let at = skipBlanks(bytes, start + 1);
+  if (bytes[at] === Byte.CloseBrace) return at + 1;
+  for (;;) {
+    const valueAt = skipKey(slice, at);
+    const end = valueAt === INVALID ? INVALID : readValue(slice, valueAt, keyAt(slice, at, scope), reading);
+    if (end === INVALID) return INVALID;
+    at = skipBlanks(bytes, end);
+    if (bytes[at] !== Byte.Comma) return bytes[at] === Byte.CloseBrace ? at + 1 : INVALID;
+    at = skipBlanks(bytes, at + 1);
+  }
+}
+
+/** Checks that a line is one JSON object, exactly as `JSON.parse` would, and finds its values without building it. */
+export class JsonReader {
+  readonly #root: Scope = new Map();
+
+  constructor(fields: readonly Field[]) {
+    for (const field of fields) {
+      for (const path of field.paths) declare(this.#root, path.split("."), field);
+    }
+  }
+
+  read(slice: Slice): Reading | undefined {
+    const start = skipBlanks(slice.bytes, slice.start);
+    if (slice.bytes[start] !== Byte.OpenBrace) return undefined;
+    const reading: Reading = { pieces: [], isTypical: true };
+    const end = readObject(slice, start, this.#root, reading);
+    return end !== INVALID && skipBlanks(slice.bytes, end) >= slice.end ? reading : undefined;
+  }
+}

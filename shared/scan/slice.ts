@@ -1,0 +1,71 @@
+import { decodeText, encodeText } from "../model/text.ts";
+
+export const Byte = {
+  Tab: 0x09,
+  Newline: 0x0a,
+  Return: 0x0d,
+  Escape: 0x1b,
+  Space: 0x20,
+  Quote: 0x22,
+  OpenParen: 0x28,
+  Plus: 0x2b,
+  Comma: 0x2c,
+  Minus: 0x2d,
+  Dot: 0x2e,
+  Slash: 0x2f,
+  Zero: 0x30,
+  Colon: 0x3a,
+  Equals: 0x3d,
+  OpenBracket: 0x5b,
+  Backslash: 0x5c,
+  CloseBracket: 0x5d,
+  Underscore: 0x5f,
+  OpenBrace: 0x7b,
+  CloseBrace: 0x7d,
+} as const;
+
+/** Readers take several bytes at a time, so a buffer needs this much room after its last byte. */
+export const PADDING = 32;
+
+/** A line or a record within a buffer. A line break always stands at `end`, which spares readers a bounds check. */
+export class Slice {
+  readonly bytes: Uint8Array;
+  readonly view: DataView;
+  start = 0;
+  end = 0;
+
+  constructor(bytes: Uint8Array) {
+    // Never a Node Buffer: readers that meet one class of array compile to much faster code.
+    this.bytes = new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  }
+
+  static of(text: string): Slice {
+    const slice = new Slice(encodeText(text + "\n".repeat(PADDING)));
+    slice.end = slice.bytes.length - PADDING;
+    return slice;
+  }
+
+  text(start: number = this.start, end: number = this.end): string {
+    return decodeText(this.bytes.subarray(start, end));
+  }
+
+  /** For matching a pattern against how a line begins, however long the line is. */
+  head(length = 400): string {
+    return this.text(this.start, Math.min(this.end, this.start + length));
+  }
+}
+
+export function isDigit(byte: number): boolean {
+  return (byte - Byte.Zero) >>> 0 < 10;
+}
+
+export function isLetter(byte: number): boolean {
+  return ((byte | 0x20) - 0x61) >>> 0 < 26;
+}
+
+export function skipBlanks(bytes: Uint8Array, from: number): number {
+  let at = from;
+  for (let byte = bytes[at]; byte === Byte.Space || byte === Byte.Tab || byte === Byte.Return; ) byte = bytes[++at];
+  return at;
+}

@@ -1,0 +1,94 @@
+import { Byte, isDigit, type Slice } from "./slice.ts";
+
+const PLACE_VALUES = [100_000, 10_000, 1000, 100, 10, 1];
+
+/** Too large for any part of a time, unless both bytes are digits. Unlike NaN, that keeps the arithmetic in integers. */
+function twoDigits(bytes: Uint8Array, at: number): number {
+  const tens = bytes[at] - Byte.Zero;
+  const ones = bytes[at + 1] - Byte.Zero;
+  return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : 10_000;
+}
+
+/** Milliseconds from a count of seconds, milliseconds, microseconds or nanoseconds, told apart by size. */
+export function timeFromEpoch(count: number): number {
+  if (!(count >= 1e8 && count < 1e20)) return Number.NaN;
+  if (count < 1e11) return count * 1000;
+  if (count < 1e14) return count;
+  return count < 1e17 ? count / 1e3 : count / 1e6;
+}
+
+/** Milliseconds since midnight from `hh:mm`, or NaN. */
+function readMinute(bytes: Uint8Array, at: number): number {
+  const hours = twoDigits(bytes, at);
+  const minutes = twoDigits(bytes, at + 3);
+  return bytes[at + 2] === Byte.Colon && hours < 24 && minutes < 60 ? (hours * 60 + minutes) * 60_000 : Number.NaN;
+}
+
+/** Milliseconds since 1970 from `yyyy-mm-ddThh:mm`, or NaN. */
+function readDateAndMinute(bytes: Uint8Array, at: number): number {
+  const dash = bytes[at + 4];
+  if ((dash !== Byte.Minus && dash !== Byte.Slash) || bytes[at + 7] !== dash) return Number.NaN;
+  if (bytes[at + 10] !== Byte.Space && (bytes[at + 10] | 0x20) !== 0x74) return Number.NaN;
+  const year = twoDigits(bytes, at) * 100 + twoDigits(bytes, at + 2);
+  const month = twoDigits(bytes, at + 5) - 1;
+  const day = twoDigits(bytes, at + 8);
+  const midnight = Date.UTC(year, month, day);
+  const exists =
+    year >= 1970 && year < 10_000 && month >= 0 && month < 12 && day > 0 && midnight < Date.UTC(year, month + 1);
+  return exists ? midnight + readMinute(bytes, at + 11) : Number.NaN;
+}
+
+/** Reads ISO 8601 times from bytes. A time with no zone is taken as UTC. */
+export class TimeReader {
+  /** Just past the time last read. */
+  end = 0;
+  /** The first sixteen bytes of that time, and the minute they spell: the next time most likely shares them. */
+  readonly #last = new Float64Array([Number.NaN, Number.NaN, Number.NaN]);
+
+  /** Milliseconds since 1970, or NaN. */
+  read({ bytes, view }: Slice, at: number): number {
+    const last = this.#last;
+    if (view.getFloat64(at, true) !== last[0] || view.getFloat64(at + 8, true) !== last[1]) {
+      last[0] = view.getFloat64(at, true);
+      last[1] = view.getFloat64(at + 8, true);
+      last[2] = readDateAndMinute(bytes, at);
+    }
+    return last[2] + this.#readSeconds(bytes, at + 16);
+  }
+
+  /** Milliseconds since midnight from `hh:mm:ss`, or NaN. */
+  readClock({ bytes }: Slice, at: number): number {
+    return readMinute(bytes, at) + this.#readSeconds(bytes, at + 5);
+  }
+
+  /** From the colon before the seconds, through any fraction and zone. */
+  #readSeconds(bytes: Uint8Array, start: number): number {
+    const seconds = twoDigits(bytes, start + 1);
+    if (bytes[start] !== Byte.Colon || seconds > 60) return Number.NaN;
+    let at = start + 3;
+    let microseconds = 0;
+    if ((bytes[at] === Byte.Dot || bytes[at] === Byte.Comma) && isDigit(bytes[at + 1])) {
+      for (let place = 0; isDigit(bytes[++at]); place++) {
+        if (place < 6) microseconds += (bytes[at] - Byte.Zero) * PLACE_VALUES[place];
+      }
+    }
+    const local = seconds * 1000 + microseconds / 1000;
+    if ((bytes[at] | 0x20) !== 0x7a) return local - this.#readOffset(bytes, at);
+    this.end = at + 1;
+    return local;
+  }
+
+  #readOffset(bytes: Uint8Array, start: number): number {
+    this.end = start;
+    const at = bytes[start] === Byte.Space ? start + 1 : start;
+    const hours = twoDigits(bytes, at + 1);
+    if ((bytes[at] !== Byte.Plus && bytes[at] !== Byte.Minus) || hours > 14) return 0;
+    const minutesAt = bytes[at + 3] === Byte.Colon ? at + 4 : at + 3;
+    const minutes = twoDigits(bytes, minutesAt);
+    const hasMinutes = minutes < 60;
+    // After a space, only a whole offset is one: "12:00:00 -10 degrees" has none.
+    if (!hasMinutes && at > start) return 0;
+    this.end = hasMinutes ? minutesAt + 2 : at + 3;
+    return (bytes[at] === Byte.Plus ? 1 : -1) * (hours * 60 + (hasMinutes ? minutes : 0)) * 60_000;
+  }
+}

@@ -1,0 +1,6 @@
+export interface Preferences {
+  theme: "system" | "light" | "dark";
+  wrapLines: boolean;
+}
+
+export const DEFAULT_PREFERENCES: Preferences = { theme: "system", wrapLines: false };
