@@ -19,7 +19,7 @@ const TASKS = {
   build: () => ensureBuild(true),
   start() {
     ensureBuild();
-    const command = ["node", join(ROOT, "dist/node/turnscope.js"), ...args];
+    const command = ["node", join(ROOT, "dist/node/turnscope.cjs"), ...args];
     // npm runs scripts in the project's folder, but the user's paths start from their own.
     return withWindow(command, { cwd: process.env.INIT_CWD });
   },

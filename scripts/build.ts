@@ -6,13 +6,14 @@ import { build, type InlineConfig } from "vite";
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
 
-function forNode(input: Record<string, string>, format: "es" | "cjs"): InlineConfig {
+/** CommonJS, because a sandboxed preload must be, and because Node starts it a third sooner than a module. */
+function forNode(input: Record<string, string>): InlineConfig {
   const output = {
-    format,
-    entryFileNames: format === "es" ? "[name].js" : "[name].cjs",
-    chunkFileNames: "[name]-[hash].js",
+    format: "cjs",
+    entryFileNames: "[name].cjs",
+    chunkFileNames: "[name]-[hash].cjs",
     topLevelVar: false,
-  };
+  } as const;
   return {
     root,
     configFile: false,
@@ -28,6 +29,14 @@ function forNode(input: Record<string, string>, format: "es" | "cjs"): InlineCon
   };
 }
 
+const NODE_ENTRIES = {
+  main: "electron/main/main.ts",
+  engine: "electron/main/engine-process.ts",
+  preload: "electron/preload/preload.ts",
+  worker: "electron/engine/workers/worker.ts",
+  turnscope: "electron/cli/turnscope.ts",
+};
+
 const DEMO_FILES = [
   "chatty/db/conversations.db",
   "chatty/logs/desktop-faults.log",
@@ -36,20 +45,8 @@ const DEMO_FILES = [
 ];
 
 rmSync(dist, { recursive: true, force: true });
-await build(
-  forNode(
-    {
-      main: "electron/main/main.ts",
-      engine: "electron/main/engine-process.ts",
-      turnscope: "electron/cli/turnscope.ts",
-    },
-    "es",
-  ),
-);
-// Built apart, so that a thread loads one file and nothing that it does not use.
-await build(forNode({ worker: "electron/engine/workers/worker.ts" }, "es"));
-// A sandboxed preload must be a single CommonJS file.
-await build(forNode({ preload: "electron/preload/preload.ts" }, "cjs"));
+// Each is built apart, so that it is one file with nothing in it that it does not use.
+for (const [name, entry] of Object.entries(NODE_ENTRIES)) await build(forNode({ [name]: entry }));
 await build({
   root: join(root, "renderer"),
   configFile: false,
@@ -59,6 +56,6 @@ await build({
   // The content security policy allows no data: fonts.
   build: { outDir: join(dist, "renderer"), emptyOutDir: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
 });
-chmodSync(join(dist, "node/turnscope.js"), 0o755);
+chmodSync(join(dist, "node/turnscope.cjs"), 0o755);
 for (const file of DEMO_FILES) cpSync(join(root, "test/fixtures", file), join(dist, "demo", basename(file)));
 cpSync(join(root, "test/fixtures/chatty/workspace/.chatty"), join(dist, "demo/.chatty"), { recursive: true });

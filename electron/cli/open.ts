@@ -34,7 +34,7 @@ function streamAt(path: string): AsyncIterable<Uint8Array> | undefined {
 
 /** Sets a source up without reading it. */
 export function prepare(path: string, { format, showSecrets = false }: CommonOptions): Opened {
-  const engine = new Engine({ workerScript: new URL("./worker.js", import.meta.url) });
+  const engine = new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
   const session = new Session(engine);
   session.revealSecrets(showSecrets);
   const stream = streamAt(path);

@@ -8,8 +8,7 @@ const [major, minor] = process.versions.node.split(".").map(Number);
 const fetchedNode = fileURLToPath(new URL("../../.cache/node/bin/node", import.meta.url));
 
 if (major > 22 || (major === 22 && minor >= 12)) {
-  const { runCommand } = await import("./commands.ts");
-  await runCommand(process.argv.slice(2));
+  void import("./commands.ts").then(({ runCommand }) => runCommand(process.argv.slice(2)));
 } else if (existsSync(fetchedNode)) {
   process.exitCode = spawnSync(fetchedNode, process.argv.slice(1), { stdio: "inherit" }).status ?? 2;
 } else {

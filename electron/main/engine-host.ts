@@ -23,7 +23,7 @@ export class EngineHost {
 
   start(): void {
     if (this.#process) return;
-    const child = utilityProcess.fork(join(import.meta.dirname, "engine.js"), [], { serviceName: "Turnscope engine" });
+    const child = utilityProcess.fork(join(import.meta.dirname, "engine.cjs"), [], { serviceName: "Turnscope engine" });
     this.#process = child;
     child.once("spawn", () => this.#report("running"));
     child.once("exit", () => this.#process === child && this.#recover());

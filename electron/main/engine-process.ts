@@ -9,7 +9,7 @@ import type { Order } from "./engine-host.ts";
 /** However fast a log grows, a window hears of it about once a frame. */
 const NOTICE_INTERVAL_MS = 16;
 
-const engine = new Engine({ workerScript: new URL("./worker.js", import.meta.url) });
+const engine = new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
 
 function serve(port: MessagePortMain): void {
   let timer: NodeJS.Timeout | undefined;

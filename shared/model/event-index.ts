@@ -1,3 +1,4 @@
+import { HashIndex } from "./hash-index.ts";
 import type { Level } from "./level.ts";
 import { Status, StepFlag, StepKind, type Usage } from "./step.ts";
 import { type SymbolId, Symbols } from "./symbols.ts";
@@ -18,7 +19,7 @@ export class EventIndex {
   /** Rows from which earlier verdicts on events no longer hold, in the order that this came about. */
   readonly revisions = new Positions();
   unparsed = 0;
-  readonly #stepsByKey = new Map<number, StepIndex>();
+  readonly #stepsByKey = new HashIndex();
   #undo: (() => void)[] | undefined;
 
   constructor(symbols: Symbols = new Symbols()) {
@@ -37,9 +38,10 @@ export class EventIndex {
     return row;
   }
 
-  classify(row: Row, kind: string, level: Level, time: number): void {
+  /** A format of large logs gives the kind as a symbol, which it has looked up once. */
+  classify(row: Row, kind: string | SymbolId, level: Level, time: number): void {
     const { events } = this;
-    events.kind[row] = this.symbols.idOf(kind);
+    events.kind[row] = typeof kind === "string" ? this.symbols.idOf(kind) : kind;
     events.level[row] = level;
     events.time[row] = time;
   }
@@ -179,12 +181,14 @@ export class EventIndex {
 
   /** Makes a step findable by the hash of its id. */
   remember(key: number, step: StepIndex): void {
-    if (this.#undo) this.#willAssign(this.#stepsByKey, key);
+    if (Number.isNaN(key)) return;
+    const before = this.#undo && this.recall(key);
+    if (before !== undefined) this.#undo?.push(() => this.#stepsByKey.set(key, before));
     this.#stepsByKey.set(key, step);
   }
 
   recall(key: number): StepIndex {
-    return this.#stepsByKey.get(key) ?? NO_STEP;
+    return this.#stepsByKey.get(key);
   }
 
   /** Until the returned function takes them back, changes are recorded. */
@@ -209,17 +213,12 @@ export class EventIndex {
   #addConversation(id: SymbolId, row: Row): StepIndex {
     const root = this.open(StepKind.Conversation, NO_STEP, row, id);
     this.settle(root, Status.Unknown);
-    this.#willAssign(this.conversations, id);
+    this.#undo?.push(() => this.conversations.delete(id));
     this.conversations.set(id, root);
     return root;
   }
 
   #willChange(step: StepIndex): void {
     if (this.#undo) this.#undo.push(this.steps.snapshot(step));
-  }
-
-  #willAssign(map: Map<number, StepIndex>, key: number): void {
-    const before = map.get(key);
-    this.#undo?.push(() => (before === undefined ? map.delete(key) : map.set(key, before)));
   }
 }

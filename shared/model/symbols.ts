@@ -5,6 +5,8 @@ export type SymbolId = number;
 /** Strings that recur, such as kinds, tool names and conversation ids. Id 0 is the empty string. */
 export class Symbols {
   readonly texts: string[] = [""];
+  /** What each `BySymbol` has worked out for these symbols. */
+  readonly derived: unknown[][] = [];
   readonly #ids = new Map<string, SymbolId>([["", 0]]);
 
   idOf(text: string): SymbolId {
@@ -17,5 +19,28 @@ export class Symbols {
     const [unique] = Object.keys({ [text]: 0 });
     this.#ids.set(unique, this.texts.length);
     return this.texts.push(unique) - 1;
+  }
+}
+
+let derivations = 0;
+
+/** What follows from a symbol, worked out once for each. In a fold, that beats looking its text up for every record. */
+export class BySymbol<Value> {
+  readonly #position = derivations++;
+  readonly #derive: (text: string, symbols: Symbols) => Value;
+
+  constructor(derive: (text: string, symbols: Symbols) => Value) {
+    this.#derive = derive;
+  }
+
+  of(id: SymbolId, symbols: Symbols): Value {
+    return (symbols.derived[this.#position]?.[id] as Value | undefined) ?? this.#add(id, symbols);
+  }
+
+  #add(id: SymbolId, symbols: Symbols): Value {
+    const value = this.#derive(symbols.texts[id], symbols);
+    symbols.derived[this.#position] ??= [];
+    symbols.derived[this.#position][id] = value;
+    return value;
   }
 }

@@ -1,6 +1,16 @@
 type Column =
   Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
 
+function resized<Kind extends Column>(column: Kind, length: number): Kind {
+  const grown = new (column.constructor as new (length: number) => Kind)(length);
+  grown.set(column);
+  return grown;
+}
+
+export function doubled<Kind extends Column>(column: Kind): Kind {
+  return resized(column, column.length * 2);
+}
+
 /**
  * One typed array per column, which subclasses declare as fields. Callers index the arrays directly, but must not
  * keep one across `add` or `reserve`: growing replaces it. Entries past `length` are all zero.
@@ -20,8 +30,7 @@ export abstract class Table {
     if (capacity <= this.#capacity) return;
     this.#capacity = Math.max(Math.ceil(capacity), this.#capacity * 2, 256);
     for (const [name, column] of this.#columns()) {
-      const grown = new (column.constructor as new (length: number) => Column)(this.#capacity);
-      grown.set(column.subarray(0, this.length));
+      const grown = resized(column.subarray(0, this.length), this.#capacity);
       // Detaching frees the old memory now rather than at some later collection.
       column.buffer.transfer(0);
       Object.assign(this, { [name]: grown });

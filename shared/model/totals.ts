@@ -1,6 +1,6 @@
 import type { EventIndex } from "./event-index.ts";
 import { LEVEL_NAMES, type LevelName } from "./level.ts";
-import { cacheHitRate, isFailure, known, Status, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
+import { cacheHitRate, isFailure, Status, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
 import { NO_STEP, type StepIndex, type StepTable, type UsageTable } from "./tables.ts";
 
 export interface StepCounts {
@@ -63,14 +63,21 @@ export function countByConversation({ steps }: EventIndex): Map<StepIndex, Conve
   return byConversation;
 }
 
-/** Unknown if no entry has the figure. */
-function sum(column: Float64Array, entries: readonly number[]): number | null {
-  let total = Number.NaN;
-  for (const entry of entries) if (!Number.isNaN(column[entry])) total = (total || 0) + column[entry];
-  return known(total);
+/** Of the given entries, or of all. Unknown if none has the figure. */
+function sum(column: Float64Array, entries: readonly number[] | number): number | null {
+  const count = typeof entries === "number" ? entries : entries.length;
+  let total = 0;
+  let isKnown = false;
+  for (let at = 0; at < count; at++) {
+    const value = column[typeof entries === "number" ? at : entries[at]];
+    if (Number.isNaN(value)) continue;
+    total += value;
+    isKnown = true;
+  }
+  return isKnown ? total : null;
 }
 
-function sumTokens(usage: UsageTable, entries: readonly number[]): Tokens {
+function sumTokens(usage: UsageTable, entries: readonly number[] | number): Tokens {
   return {
     input: sum(usage.input, entries),
     cacheRead: sum(usage.cacheRead, entries),
@@ -95,8 +102,6 @@ export function sourceTotals(index: EventIndex): SourceTotals {
   for (let row = 0; row < events.length; row++) byLevel[events.level[row]]++;
   const counts = noCounts();
   for (let step = 1; step < steps.length; step++) countStep(counts, steps, step);
-  const everyEntry: number[] = [];
-  for (let entry = 0; entry < usage.length; entry++) everyEntry.push(entry);
   return {
     records: events.length - unparsed,
     unparsed,
@@ -105,6 +110,6 @@ export function sourceTotals(index: EventIndex): SourceTotals {
     userTurns: counts.userTurns,
     toolCalls: counts.toolCalls,
     failedToolCalls: counts.failedToolCalls,
-    tokens: sumTokens(usage, everyEntry),
+    tokens: sumTokens(usage, usage.length),
   };
 }

@@ -1,6 +1,7 @@
+import { doubled } from "../model/table.ts";
 import { Choices } from "./choices.ts";
-import { type Field, MAX_FIELDS } from "./fields.ts";
-import { hashBytes, type Interner } from "./interner.ts";
+import { type Field, type FieldType, MAX_FIELDS } from "./fields.ts";
+import { hashBytes, Interner } from "./interner.ts";
 import type { Piece } from "./pieces.ts";
 import { Byte, isDigit, Slice } from "./slice.ts";
 import { TimeReader, timeFromEpoch } from "./time.ts";
@@ -26,66 +27,101 @@ function readFlag({ view }: Slice, start: number, end: number): number {
   return lowerCase === 0x66616c73 && end - start === 5 ? 0 : Number.NaN;
 }
 
-/** The declared fields of the record being scanned, each as one number. Reused for every record. */
+/**
+ * A layout says where each field of a record stands in the batch's values: at that distance from the record's first
+ * value or, if negative, at that position in the batch, where all records of one shape share it. After the slots comes
+ * one more than the position of the grammar. The first layout, that of unparsed lines, has neither.
+ */
+export const UNPARSED_LAYOUT = 0;
+/** The shared value that stands for a missing field. */
+const MISSING = -1;
+
+/** Gathers the declared fields of one batch of records, each field as one number. */
 export class Captures {
-  /** Bit `slot` is set for each field that has a value. */
-  present = 0;
-  readonly values = new Float64Array(MAX_FIELDS);
-  readonly symbols: Interner;
+  readonly symbols = new Interner();
+  values = new Float64Array(4096);
+  length = 0;
+  layouts: number[] = [];
+  /** Counts the batches, so that a kept layout can be told to be stale. */
+  batch = 0;
+  readonly #layoutsBySlots = new Map<string, number>();
   readonly #times = new TimeReader();
-  readonly #choices: Choices[];
+  readonly #types: FieldType[];
+  readonly #choices: (Choices | undefined)[];
 
-  constructor(fields: readonly Field[], symbols: Interner) {
-    this.symbols = symbols;
-    this.#choices = fields.map(({ choices = [] }) => new Choices(choices));
+  constructor(fields: readonly Field[]) {
+    this.#types = fields.map(({ type }) => type);
+    this.#choices = fields.map(({ choices }) => (choices?.length ? new Choices(choices) : undefined));
   }
 
-  set({ slot }: Field, value: number): void {
-    if (Number.isNaN(value)) return;
-    this.values[slot] = value;
-    this.present |= 1 << slot;
+  startBatch(): void {
+    this.batch++;
+    this.symbols.reset();
+    this.#layoutsBySlots.clear();
+    this.layouts = [];
+    this.values[-MISSING] = Number.NaN;
+    this.length = 1 - MISSING;
+    this.addLayout(0, [], []);
   }
 
-  /** Takes a field's value from its text, which is given without quotes. */
-  take(field: Field, slice: Slice, start: number, end: number): void {
-    switch (field.type) {
-      case "symbol":
-      case "tag":
-        this.set(field, this.symbols.idOf(slice, start, end, false));
-        break;
-      case "hash":
-        this.set(field, hashBytes(slice.view, start, end));
-        break;
-      case "number":
-        this.set(field, readNumber(slice, start, end));
-        break;
-      case "flag":
-        this.set(field, readFlag(slice, start, end));
-        break;
-      case "time":
-        this.set(field, this.#times.read(slice, start) || timeFromEpoch(readNumber(slice, start, end)));
-        break;
-      case "choice": {
-        const choice = this.#choices[field.slot].at(slice, start);
-        if (choice >= 0) this.set(field, choice);
-      }
-    }
+  /** Makes room for one record's values and those that its shape shares. */
+  reserve(): void {
+    if (this.length + MAX_FIELDS * 3 > this.values.length) this.values = doubled(this.values);
+  }
+
+  add(value: number): void {
+    this.values[this.length++] = value;
+  }
+
+  /** Adds a field's value from its text, which is given without quotes. */
+  take(slot: number, slice: Slice, start: number, end: number): void {
+    const type = this.#types[slot];
+    if (type === "number") this.add(readNumber(slice, start, end));
+    else if (type === "symbol" || type === "tag") this.add(this.symbols.idOf(slice, start, end, false));
+    else if (type === "time") this.add(this.#times.read(slice, start) || timeFromEpoch(readNumber(slice, start, end)));
+    else if (type === "hash") this.add(hashBytes(slice.view, start, end));
+    else if (type === "flag") this.add(readFlag(slice, start, end));
+    else this.add(this.#readChoice(slot, slice, start));
   }
 
   /** The same, from the inside of a JSON string that has escapes. */
-  takeEscaped(field: Field, slice: Slice, start: number, end: number): void {
-    if (field.type === "symbol" || field.type === "tag") this.set(field, this.symbols.idOf(slice, start, end, true));
+  takeEscaped(slot: number, slice: Slice, start: number, end: number): void {
+    if (this.#types[slot] === "symbol" || this.#types[slot] === "tag")
+      this.add(this.symbols.idOf(slice, start, end, true));
     else {
       const text = Slice.of(JSON.parse(slice.text(start - 1, end + 1)));
-      this.take(field, text, text.start, text.end);
+      this.take(slot, text, text.start, text.end);
     }
   }
 
-  takeAll(pieces: readonly Piece[]): void {
-    this.present = 0;
-    for (const { field, slice, start, end, isEscaped } of pieces) {
-      if (field && isEscaped) this.takeEscaped(field, slice, start, end);
-      else if (field) this.take(field, slice, start, end);
-    }
+  /** Adds the values of a record that was read the slow way, and returns their layout. */
+  takeAll(grammar: number, pieces: readonly Piece[]): number {
+    const slots: number[] = [];
+    for (const piece of pieces) if (piece.field) slots.push(this.#takePiece(piece, piece.field));
+    const key = String.fromCharCode(grammar, ...slots);
+    const layout = this.#layoutsBySlots.get(key) ?? this.addLayout(grammar, slots, []);
+    this.#layoutsBySlots.set(key, layout);
+    return layout;
+  }
+
+  /** `slots` are those of a record's own values, in order. The values of the `shared` pieces are added here. */
+  addLayout(grammar: number, slots: readonly number[], shared: readonly Piece[]): number {
+    const layout = this.layouts.length;
+    this.layouts.push(...Array(MAX_FIELDS).fill(MISSING), grammar);
+    for (const [distance, slot] of slots.entries()) this.layouts[layout + slot] = distance;
+    for (const piece of shared)
+      if (piece.field) this.layouts[layout + this.#takePiece(piece, piece.field)] = 1 - this.length;
+    return layout;
+  }
+
+  #takePiece({ slice, start, end, isEscaped }: Piece, { slot }: Field): number {
+    if (isEscaped) this.takeEscaped(slot, slice, start, end);
+    else this.take(slot, slice, start, end);
+    return slot;
+  }
+
+  #readChoice(slot: number, slice: Slice, start: number): number {
+    const choice = this.#choices[slot]?.at(slice, start) ?? -1;
+    return choice < 0 ? Number.NaN : choice;
   }
 }

@@ -22,7 +22,6 @@ export interface Field extends FieldSpec {
   slot: number;
 }
 
-/** The fields a record has are kept as the bits of one small integer. */
 export const MAX_FIELDS = 30;
 
 export function field(type: FieldType, ...paths: string[]): FieldSpec {

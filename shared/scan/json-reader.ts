@@ -9,7 +9,7 @@ import {
   skipScalar,
   skipStringRest,
 } from "./json-values.ts";
-import { Hole, piece, type Reading } from "./pieces.ts";
+import { Hole, isBoolean, piece, type Reading } from "./pieces.ts";
 import { Byte, Slice, skipBlanks } from "./slice.ts";
 
 /** A key that leads to declared fields. */
@@ -49,9 +49,10 @@ function readValue(slice: Slice, at: number, key: Key | undefined, reading: Read
   let field = key?.field;
   if (key && reading.pieces.some((earlier) => earlier.field && key.fields.includes(earlier.field))) {
     if (field?.keepsFirst) field = undefined;
-    else
-      for (const earlier of reading.pieces)
-        if (earlier.field && key.fields.includes(earlier.field)) earlier.field = undefined;
+    else {
+      reading.pieces = reading.pieces.filter((earlier) => !(earlier.field && key.fields.includes(earlier.field)));
+      reading.isTypical = false;
+    }
   }
   if (bytes[at] === Byte.OpenBrace && key?.scope) return readObject(slice, at, key.scope, reading);
   if (opensContainer(bytes[at])) {
@@ -69,7 +70,13 @@ function readValue(slice: Slice, at: number, key: Key | undefined, reading: Read
   const end = skipScalar(slice, at);
   const isNull = bytes[at] === 0x6e;
   reading.pieces.push(
-    piece(slice, at, end, isFixed || isNull ? Hole.Fixed : Hole.JsonScalar, isNull ? undefined : field),
+    piece(
+      slice,
+      at,
+      end,
+      isFixed || isNull || isBoolean(slice, at, end) ? Hole.Fixed : Hole.JsonNumber,
+      isNull ? undefined : field,
+    ),
   );
   return end;
 }

@@ -43,7 +43,7 @@ function skipDigits(bytes: Uint8Array, from: number): number {
   return at === from ? INVALID : at;
 }
 
-function skipNumber(bytes: Uint8Array, from: number): number {
+export function skipNumber(bytes: Uint8Array, from: number): number {
   let at = bytes[from] === Byte.Minus ? from + 1 : from;
   at = bytes[at] === Byte.Zero ? at + 1 : skipDigits(bytes, at);
   if (at !== INVALID && bytes[at] === Byte.Dot) at = skipDigits(bytes, at + 1);

@@ -7,10 +7,10 @@ export const Hole = {
   Fixed: 0,
   /** The inside of any JSON string. */
   JsonString: 1,
-  /** Any number, true, false or null. */
-  JsonScalar: 2,
+  /** Any JSON number. */
+  JsonNumber: 2,
   JsonContainer: 3,
-  /** Any text without blanks, commas or backslashes whose quotes are closed. */
+  /** Any text without blanks, commas or backslashes whose quotes are closed, but not true or false. */
   Word: 4,
   Time: 5,
   /** Anything, to the end of the line. It fills no field. */
@@ -31,6 +31,7 @@ export interface Piece {
 
 /** What a grammar found in a record. */
 export interface Reading {
+  /** No field is filled by more than one. */
   pieces: Piece[];
   /** The pieces are in order, and any line that differs from this one only in their holes reads the same way. */
   isTypical: boolean;
@@ -38,6 +39,12 @@ export interface Reading {
 
 export function piece(slice: Slice, start: number, end: number, hole: Hole, field?: Field, isEscaped = false): Piece {
   return { slice, start, end, hole, field, isEscaped };
+}
+
+/** A value with only two spellings is read faster as two shapes than as a hole. */
+export function isBoolean({ view }: Slice, start: number, end: number): boolean {
+  if (end - start === 4) return view.getInt32(start) === 0x74727565; // true
+  return end - start === 5 && view.getInt32(start) === 0x66616c73 && view.getUint8(end - 1) === 0x65; // false
 }
 
 /** A value that does not stand in the record as such. */

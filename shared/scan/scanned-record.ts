@@ -1,50 +1,61 @@
-import type { SymbolId, Symbols } from "../model/symbols.ts";
+import { type Level, levelOf } from "../model/level.ts";
+import { BySymbol, type SymbolId, type Symbols } from "../model/symbols.ts";
 import type { Row } from "../model/tables.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
 import type { Batch } from "./scanner.ts";
 
+const LEVELS = new BySymbol(levelOf);
+
 /** What a fold sees of a record: its declared fields. One object walks a whole batch. */
 export class ScannedRecord {
   row: Row = 0;
-  /** The position of the grammar that read it. */
+  /** The position of the grammar that read it, or -1 for an unparsed line. */
   grammar = 0;
-  readonly #values = new Float64Array(MAX_FIELDS);
-  readonly #batchValues: Float64Array;
-  readonly #symbolIds: SymbolId[];
-  readonly #texts: string[];
-  #present = 0;
-  #nextValue = 0;
+  readonly #layouts: Int32Array;
+  readonly #values: Float64Array;
+  readonly #symbolIds: Int32Array;
+  readonly #symbols: Symbols;
+  #layout = 0;
+  #firstValue = 0;
 
   constructor(batch: Batch, symbols: Symbols) {
-    this.#batchValues = batch.values;
-    this.#symbolIds = batch.symbols.map((text) => symbols.idOf(text));
-    this.#texts = symbols.texts;
+    this.#layouts = batch.layouts;
+    this.#values = batch.values;
+    this.#symbolIds = Int32Array.from(batch.symbols, (text) => symbols.idOf(text));
+    this.#symbols = symbols;
   }
 
-  /** Moves on to the batch's next record, which has these fields. */
-  advance(present: number): void {
-    let next = this.#nextValue;
-    for (let slots = present; slots !== 0; slots &= slots - 1) {
-      this.#values[31 - Math.clz32(slots & -slots)] = this.#batchValues[next++];
-    }
-    this.#nextValue = next;
-    this.#present = present;
+  moveTo(row: Row, layout: number, firstValue: number): void {
+    this.row = row;
+    this.grammar = this.#layouts[layout + MAX_FIELDS] - 1;
+    this.#layout = layout;
+    this.#firstValue = firstValue;
   }
 
-  has({ slot }: Field): boolean {
-    return (this.#present & (1 << slot)) !== 0;
+  has(field: Field): boolean {
+    return !Number.isNaN(this.number(field));
   }
 
   /** A number, time, hash or flag (1 or 0); NaN if the record has none. */
-  number(field: Field): number {
-    return this.has(field) ? this.#values[field.slot] : Number.NaN;
+  number({ slot }: Field): number {
+    const place = this.#layouts[this.#layout + slot];
+    return this.#values[place < 0 ? -place : this.#firstValue + place];
   }
 
   symbol(field: Field): SymbolId {
-    return this.has(field) ? this.#symbolIds[this.#values[field.slot]] : 0;
+    const local = this.number(field);
+    return local >= 0 ? this.#symbolIds[local | 0] : 0;
   }
 
   text(field: Field): string {
-    return this.#texts[this.symbol(field)];
+    return this.#symbols.texts[this.symbol(field)];
+  }
+
+  lookUp<Value>(field: Field, table: BySymbol<Value>): Value {
+    return table.of(this.symbol(field), this.#symbols);
+  }
+
+  level(field: Field): Level {
+    return this.lookUp(field, LEVELS);
   }
 }

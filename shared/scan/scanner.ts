@@ -1,9 +1,8 @@
-import { Table } from "../model/table.ts";
-import { Captures } from "./captures.ts";
+import { doubled } from "../model/table.ts";
+import { Captures, UNPARSED_LAYOUT } from "./captures.ts";
 import { Cleaner, placesBeforeCleaning, skipLeadingJunk } from "./clean.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
 import type { Grammar } from "./grammar.ts";
-import { Interner } from "./interner.ts";
 import { Byte, Slice, skipBlanks } from "./slice.ts";
 import { NO_MATCH, Templates } from "./templates.ts";
 
@@ -13,9 +12,9 @@ export interface Batch {
   start: number;
   length: number;
   lineCount: number;
-  /** Four numbers a record: offset, line, one more than its grammar's position (0: unparsed), its fields as bits. */
+  /** Four numbers a record: its offset, its line, and where its layout and its first value stand. */
   records: Uint32Array<ArrayBuffer>;
-  /** The values of those fields, record after record, lowest slot first. */
+  layouts: Int32Array<ArrayBuffer>;
   values: Float64Array<ArrayBuffer>;
   symbols: string[];
   /** How many records are final. Later bytes may change the others, so reading resumes at the first of those. */
@@ -29,149 +28,163 @@ export const RECORD_WIDTH = 4;
 /** Shapes learned from one chunk. Where no two lines are alike, learning more would only cost time. */
 const MAX_LESSONS = 64;
 
-class Output extends Table {
-  records = new Uint32Array();
-  values = new Float64Array();
-}
-
 /** Splits bytes into records and captures their declared fields. It keeps nothing between chunks but caches. */
 export class Scanner {
   readonly #grammars: readonly Grammar[];
   readonly #captures: Captures;
-  /** For the record before the current line, whose own captures are still waiting. */
-  readonly #recaptures: Captures;
   readonly #templates: Templates;
   readonly #cleaner = new Cleaner();
-  readonly #output = new Output();
-  #recordsEnd = 0;
-  #valuesEnd = 0;
-  #lastValuesStart = 0;
+  #records = new Uint32Array(4096);
+  #count = 0;
+  #line = 0;
   #lessonsLeft = 0;
+  /** The grammar of the last record while more lines may join it, and where the last of those that did ended. */
+  #open: Grammar | undefined;
+  #openEnd = 0;
 
   constructor(fields: readonly Field[], grammars: readonly Grammar[]) {
     this.#grammars = grammars;
-    const symbols = new Interner();
-    this.#captures = new Captures(fields, symbols);
-    this.#recaptures = new Captures(fields, symbols);
+    this.#captures = new Captures(fields);
     this.#templates = new Templates(this.#captures);
   }
 
   /** `buffer` needs `PADDING` after `length`. With `isMidFile`, all before the first record is left to the caller. */
   scan(buffer: Uint8Array, length: number, isMidFile: boolean): Batch {
-    buffer[length] = Byte.Newline;
+    const captures = this.#captures;
     const chunk = new Slice(buffer);
-    this.#captures.symbols.reset();
-    this.#recordsEnd = this.#valuesEnd = 0;
+    chunk.bytes[length] = Byte.Newline;
+    captures.startBatch();
+    this.#count = 0;
     this.#lessonsLeft = MAX_LESSONS;
 
-    let at = isMidFile ? buffer.indexOf(Byte.Newline) + 1 : 0;
-    let start = isMidFile ? -1 : 0;
-    let lineNumber = 0;
-    /** The grammar of the last record while more lines may join it, and where the last of those ended. */
-    let open: Grammar | undefined;
-    let openEnd = 0;
-    let settled = 0;
-    let resumeOffset = 0;
-    let resumeLine = 0;
+    this.#line = 0;
+    this.#open = undefined;
+    this.#openEnd = 0;
+    const start = isMidFile ? this.#firstRecord(chunk, length) : 0;
 
-    for (let end = 0; at < length; at = end + 1) {
-      end = this.#templates.match(chunk, at);
-      let { grammar } = this.#templates;
-      let oddLine: Slice | undefined;
-      if (end === NO_MATCH) {
-        end = buffer.indexOf(Byte.Newline, at);
-        const line = this.#lineAt(chunk, at, end);
-        grammar = this.#readLine(line, chunk, at, end);
-        if (grammar === 0) oddLine = line;
-      }
-      if (start < 0) {
-        if (oddLine || end === length) continue;
-        start = resumeOffset = at;
-      }
-
-      const isBlank = oddLine !== undefined && skipBlanks(oddLine.bytes, oddLine.start) >= oddLine.end;
-      if (oddLine && !isBlank && open?.continues?.(oddLine)) {
-        openEnd = end;
-        if (open.ends?.(oddLine)) open = undefined;
-      } else if (!isBlank) {
-        if (openEnd > 0) this.#rereadLast(chunk, openEnd);
-        openEnd = 0;
-        this.#addRecord(at, lineNumber, grammar, this.#captures);
-        open = grammar > 0 && this.#grammars[grammar - 1].continues ? this.#grammars[grammar - 1] : undefined;
-        if (open && end < length) {
-          settled = this.#recordsEnd / RECORD_WIDTH - 1;
-          resumeOffset = at;
-          resumeLine = lineNumber;
-        }
-      }
-      lineNumber++;
-      if (!open && end < length) {
-        settled = this.#recordsEnd / RECORD_WIDTH;
-        resumeOffset = end + 1;
-        resumeLine = lineNumber;
-      }
+    // The last line may be cut short, so it is read apart and what was settled before it is noted.
+    const lastLine = length === 0 ? 0 : buffer.lastIndexOf(Byte.Newline, length - 1) + 1;
+    for (let at = start; at >= 0 && at < lastLine; ) {
+      at = this.#readKnownLines(chunk, at, lastLine);
+      if (at < lastLine) at = this.#readLine(chunk, at, buffer.indexOf(Byte.Newline, at));
     }
-    if (openEnd > 0) this.#rereadLast(chunk, openEnd);
+    const settled = this.#count - (this.#open ? 1 : 0);
+    const [resumeOffset, resumeLine] = this.#open
+      ? this.#records.subarray(settled * RECORD_WIDTH)
+      : [lastLine, this.#line];
+    this.#lessonsLeft = 0;
+    if (!isMidFile && lastLine < length) this.#readLine(chunk, lastLine, length);
+    this.#finishRecord(chunk);
 
-    const records = this.#output.records.slice(0, this.#recordsEnd);
-    const values = this.#output.values.slice(0, this.#valuesEnd);
     return {
       start,
       length,
-      lineCount: lineNumber,
-      records,
-      values,
-      symbols: this.#captures.symbols.texts,
+      lineCount: this.#line,
+      records: this.#records.slice(0, this.#count * RECORD_WIDTH),
+      layouts: Int32Array.from(captures.layouts),
+      values: captures.values.slice(0, captures.length),
+      symbols: captures.symbols.texts,
       settled,
       resumeOffset,
       resumeLine,
     };
   }
 
-  #lineAt(chunk: Slice, start: number, end: number): Slice {
+  #clean(chunk: Slice, start: number, end: number): Slice {
     return this.#cleaner.clean(chunk, skipLeadingJunk(chunk.bytes, start), end);
   }
 
-  /** The slow way: asks each grammar, and leaves the line's shape for the fast one. */
-  #readLine(line: Slice, chunk: Slice, start: number, end: number): number {
+  #grammarOf(layout: number): Grammar {
+    return this.#grammars[this.#captures.layouts[layout + MAX_FIELDS] - 1];
+  }
+
+  #firstRecord(chunk: Slice, length: number): number {
+    let at = chunk.bytes.indexOf(Byte.Newline) + 1;
+    for (let end: number; at < length && (end = chunk.bytes.indexOf(Byte.Newline, at)) < length; at = end + 1) {
+      const line = this.#clean(chunk, at, end);
+      if (this.#grammars.some((grammar) => grammar.read(line))) return at;
+    }
+    return -1;
+  }
+
+  /** The fast way. Returns the start of the first line whose shape is not known. */
+  #readKnownLines(chunk: Slice, start: number, limit: number): number {
+    const captures = this.#captures;
+    const templates = this.#templates;
+    let at = start;
+    while (at < limit) {
+      captures.reserve();
+      const firstValue = captures.length;
+      const end = templates.match(chunk, at);
+      if (end === NO_MATCH) {
+        captures.length = firstValue;
+        break;
+      }
+      if (this.#openEnd > 0) this.#finishRecord(chunk);
+      this.#addRecord(at, this.#line++, templates.layout, firstValue);
+      at = end + 1;
+    }
+    if (at > start) this.#openRecord(templates.layout);
+    return at;
+  }
+
+  /** The slow way: asks each grammar, and leaves the line's shape for the fast one. Returns the next line's start. */
+  #readLine(chunk: Slice, start: number, end: number): number {
+    const line = this.#clean(chunk, start, end);
+    const number = this.#line++;
+    this.#captures.reserve();
+    const firstValue = this.#captures.length;
+    const layout = this.#capture(line, chunk, start, end);
+    if (layout === UNPARSED_LAYOUT && skipBlanks(line.bytes, line.start) >= line.end) return end + 1;
+    if (layout === UNPARSED_LAYOUT && this.#open?.continues?.(line)) {
+      this.#openEnd = end;
+      if (this.#open.ends?.(line)) this.#open = undefined;
+    } else {
+      this.#finishRecord(chunk);
+      this.#addRecord(start, number, layout, firstValue);
+      this.#openRecord(layout);
+    }
+    return end + 1;
+  }
+
+  #capture(line: Slice, chunk: Slice, start: number, end: number): number {
     for (let position = 0; position < this.#grammars.length; position++) {
       const reading = this.#grammars[position].read(line);
       if (!reading) continue;
-      this.#captures.takeAll(reading.pieces);
       if (reading.isTypical && this.#lessonsLeft > 0 && skipLeadingJunk(chunk.bytes, start) === start) {
         this.#lessonsLeft--;
         this.#templates.learn(chunk, start, end, position + 1, reading.pieces, placesBeforeCleaning(chunk, start, end));
       }
-      return position + 1;
+      return this.#captures.takeAll(position + 1, reading.pieces);
     }
-    this.#captures.present = 0;
-    return 0;
+    return UNPARSED_LAYOUT;
   }
 
-  #addRecord(offset: number, line: number, grammar: number, { present, values: captured }: Captures): void {
-    const output = this.#output;
-    output.length = Math.max(this.#recordsEnd, this.#valuesEnd);
-    output.reserve(output.length + MAX_FIELDS);
-    const { records, values } = output;
-    records[this.#recordsEnd++] = offset;
-    records[this.#recordsEnd++] = line;
-    records[this.#recordsEnd++] = grammar;
-    records[this.#recordsEnd++] = present;
-    let next = this.#valuesEnd;
-    this.#lastValuesStart = next;
-    for (let slots = present; slots !== 0; slots &= slots - 1)
-      values[next++] = captured[31 - Math.clz32(slots & -slots)];
-    this.#valuesEnd = next;
+  #openRecord(layout: number): void {
+    const grammar = layout === UNPARSED_LAYOUT ? undefined : this.#grammarOf(layout);
+    this.#open = grammar?.continues ? grammar : undefined;
+  }
+
+  #addRecord(offset: number, line: number, layout: number, firstValue: number): void {
+    const at = this.#count++ * RECORD_WIDTH;
+    if (at === this.#records.length) this.#records = doubled(this.#records);
+    const records = this.#records;
+    records[at] = offset;
+    records[at + 1] = line;
+    records[at + 2] = layout;
+    records[at + 3] = firstValue;
   }
 
   /** Fields may stand on any line of a record, so one that gained lines is read again. */
-  #rereadLast(chunk: Slice, end: number): void {
-    this.#recordsEnd -= RECORD_WIDTH;
-    this.#valuesEnd = this.#lastValuesStart;
-    const { records } = this.#output;
-    const offset = records[this.#recordsEnd];
-    const grammar = records[this.#recordsEnd + 2];
-    this.#recaptures.takeAll(this.#grammars[grammar - 1].read(this.#lineAt(chunk, offset, end))?.pieces ?? []);
-    this.#addRecord(offset, records[this.#recordsEnd + 1], grammar, this.#recaptures);
+  #finishRecord(chunk: Slice): void {
+    const end = this.#openEnd;
+    if (end === 0) return;
+    this.#openEnd = 0;
+    const captures = this.#captures;
+    const [offset, line, layout] = this.#records.subarray(--this.#count * RECORD_WIDTH);
+    const pieces = this.#grammarOf(layout).read(this.#clean(chunk, offset, end))?.pieces ?? [];
+    captures.reserve();
+    const firstValue = captures.length;
+    this.#addRecord(offset, line, captures.takeAll(captures.layouts[layout + MAX_FIELDS], pieces), firstValue);
   }
 }

@@ -1,47 +1,60 @@
 import type { Captures } from "./captures.ts";
-import type { Field } from "./fields.ts";
-import { INVALID, nextStringStop, skipContainer, skipScalar, skipStringRest } from "./json-values.ts";
-import { Literal } from "./literal.ts";
-import { Hole, type Piece } from "./pieces.ts";
+import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
+import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Byte, Slice } from "./slice.ts";
 import { TimeReader } from "./time.ts";
 
-/** Fixed bytes, then a hole. Lines that begin alike share their first branches. */
-interface Branch {
-  literal: Literal;
-  hole: Hole;
-  /** Tells it from its siblings while learning. */
-  key: string;
-  next: Branch[];
-  /** Set where the literal ends the line. */
-  template: Template | undefined;
-}
+// The shapes form a tree of branches: fixed bytes, then a hole. It is the hottest data in the program, so it lies in
+// one array of integers, where a branch is the position of these entries. Position 0 stands for none.
+const SIBLING = 0;
+/** Negative where the line ends. */
+const CHILD = 1;
+const LENGTH = 2;
+/** Where the fixed bytes are in `#words`, as doubles: the widest thing that a script can compare. */
+const WORDS = 3;
+const HOLE = 4;
+/** The slot of the field that the hole fills, or -1. After the last fixed bytes of a line, the position of its ending. */
+const SLOT = 5;
+const BRANCH_SIZE = 6;
+const ROOT = 0;
 
-interface Template {
+/** What the fixed bytes of a whole line say. */
+interface Ending {
   grammar: number;
-  /** For each hole, the field it fills. */
-  holeFields: (Field | undefined)[];
-  fixedPieces: Piece[];
-  /** The fixed pieces' values, which hold for one generation of symbols. */
-  fixedValues: number[];
-  generation: number;
+  /** The slots that its holes fill, in order. */
+  slots: number[];
+  fixed: Piece[];
+  /** Made anew for each batch. */
+  layout: number;
+  batch: number;
 }
 
 // Lines past these limits take the slow way, to the same result.
 const MAX_BRANCHES = 20_000;
+const MAX_WORDS = 100_000;
 const MAX_SIBLINGS = 100;
-const MAX_HOLES = 100;
-const MAX_LITERAL_BYTES = 1000;
 
 export const NO_MATCH = -1;
 
-export function skipWord(bytes: Uint8Array, start: number): number {
-  let at = start;
+/** The position after a `Hole.Word`, or INVALID. */
+export function skipWord(slice: Slice, start: number): number {
+  const { bytes, view } = slice;
   let isQuoted = false;
-  for (let byte = bytes[at]; byte > Byte.Space && byte !== Byte.Comma && byte !== Byte.Backslash; byte = bytes[++at]) {
+  for (let at = start; ; ) {
+    const word = view.getInt32(at, true);
+    // Marks the bytes up to the comma, and the backslash.
+    const stops = ((word - 0x2d2d2d2d) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
+    if (stops === 0) {
+      at += 4;
+      continue;
+    }
+    at += (31 - Math.clz32(stops & -stops)) >> 3;
+    const byte = bytes[at];
+    if (byte <= Byte.Space || byte === Byte.Comma || byte === Byte.Backslash)
+      return isQuoted || at === start || isBoolean(slice, start, at) ? INVALID : at;
     if (byte === Byte.Quote) isQuoted = !isQuoted;
+    at++;
   }
-  return isQuoted || at === start ? INVALID : at;
 }
 
 /**
@@ -50,53 +63,82 @@ export function skipWord(bytes: Uint8Array, start: number): number {
  * bytes and checking the holes. Keys, colour codes, prefixes and line ends all become fixed bytes, at no cost.
  */
 export class Templates {
-  /** The grammar of the line last matched. */
-  grammar = 0;
+  /** The layout of the line last matched. */
+  layout = 0;
   readonly #captures: Captures;
-  readonly #roots: Branch[] = [];
-  /** Start and end of each hole; the end is negative for a string with escapes. */
-  readonly #holes = new Int32Array(MAX_HOLES * 2);
+  readonly #tree = new Int32Array(MAX_BRANCHES * BRANCH_SIZE);
+  readonly #words = new Float64Array(MAX_WORDS);
+  readonly #endings: Ending[] = [];
+  /** Each branch by its parent, hole and fixed bytes. */
+  readonly #known = new Map<string, number>();
   readonly #times = new TimeReader();
-  #branches = 0;
+  #wordCount = 0;
   #detours = 0;
 
   constructor(captures: Captures) {
     this.#captures = captures;
   }
 
-  /** Captures the line at `start` if its shape is known, and returns the position of its newline. */
+  /** Captures the line at `start` if its shape is known, and returns the position of its newline. A miss may leave values behind. */
   match(chunk: Slice, start: number): number {
     const { bytes, view } = chunk;
-    const holes = this.#holes;
-    let branches = this.#roots;
+    const tree = this.#tree;
+    const words = this.#words;
+    const captures = this.#captures;
     let at = start;
-    let filled = 0;
-    for (let choice = 0; choice < branches.length; choice++) {
-      const branch = branches[choice];
-      if (!branch.literal.standsAt(view, at)) continue;
-      const holeStart = at + branch.literal.length;
-      let end = holeStart;
-      let sign = 1;
-      if (branch.hole === Hole.JsonString) {
-        end = nextStringStop(view, holeStart);
-        if (bytes[end] !== Byte.Quote) {
-          end = skipStringRest(chunk, end) - 1;
-          sign = -1;
+    let parent = ROOT;
+    let before = 0;
+    for (let branch = tree[ROOT + CHILD]; branch !== 0; ) {
+      const from = at + tree[branch + LENGTH];
+      let word = tree[branch + WORDS];
+      let isSame = true;
+      if (from - at >= 8) {
+        let next = at;
+        while (next < from - 8 && view.getFloat64(next, true) === words[word]) {
+          next += 8;
+          word++;
         }
-      } else if (branch.hole !== Hole.Fixed) end = this.#skipHole(branch.hole, chunk, holeStart);
-      if (end < 0) continue;
+        isSame = next >= from - 8 && view.getFloat64(from - 8, true) === words[word];
+      } else for (let next = at; next < from && isSame; next++) isSame = bytes[next] === words[word++];
+
+      const slot = tree[branch + SLOT];
+      let end = INVALID;
+      if (isSame) {
+        const hole = tree[branch + HOLE];
+        if (hole === Hole.JsonString) {
+          const stop = nextStringStop(view, from);
+          if (bytes[stop] === Byte.Quote) {
+            end = stop;
+            if (slot >= 0) captures.take(slot, chunk, from, end);
+          } else end = this.#takeEscaped(chunk, from, slot);
+        } else if (hole === Hole.Fixed) end = from;
+        else if (hole === Hole.Time) {
+          const time = this.#times.read(chunk, from);
+          if (time >= 0) {
+            end = this.#times.end;
+            captures.add(time);
+          }
+        } else {
+          end = hole === Hole.Word ? skipWord(chunk, from) : skipOther(hole, chunk, from);
+          if (slot >= 0 && end >= 0) captures.take(slot, chunk, from, end);
+        }
+      }
+      if (end < 0) {
+        before = branch;
+        branch = tree[branch + SIBLING];
+        continue;
+      }
 
       // Now and then a branch moves to the front, so that the common ones come to be tried first.
-      if (choice > 0 && ++this.#detours % 61 === 0) branches.unshift(...branches.splice(choice, 1));
-      if (branch.template) {
-        this.#capture(branch.template, chunk);
+      if (before !== 0 && (++this.#detours & 63) === 0) this.#promote(parent, before, branch);
+      if (tree[branch + CHILD] < 0) {
+        this.#finish(this.#endings[slot]);
         return end - 1;
       }
-      holes[filled++] = holeStart;
-      holes[filled++] = end * sign;
       at = end;
-      branches = branch.next;
-      choice = -1;
+      parent = branch;
+      before = 0;
+      branch = tree[branch + CHILD];
     }
     return NO_MATCH;
   }
@@ -110,75 +152,72 @@ export class Templates {
     pieces: Piece[],
     placeOf: (at: number) => number,
   ): void {
-    const holes = pieces.filter(({ hole }) => hole !== Hole.Fixed);
-    if (holes.length > MAX_HOLES) return;
-    let branches = this.#roots;
+    let branch: number | undefined = ROOT;
     let at = start;
-    for (const { hole, start: holeStart, end: holeEnd } of holes) {
+    for (const { hole, field, start: holeStart, end: holeEnd } of pieces) {
+      if (hole === Hole.Fixed) continue;
       const from = placeOf(holeStart);
       const to = hole === Hole.Rest ? end : from + holeEnd - holeStart;
-      const hasColourInside = hole !== Hole.Rest && to > from && placeOf(holeEnd - 1) !== to - 1;
-      const branch = hasColourInside ? undefined : this.#branch(branches, chunk, at, from, hole);
-      if (!branch) return;
-      branches = branch.next;
+      if (hole !== Hole.Rest && to > from && placeOf(holeEnd - 1) !== to - 1) return;
+      branch = this.#branch(branch, chunk, at, from, hole, field?.slot ?? -1);
+      if (branch === undefined) return;
       at = to;
     }
-    const last = this.#branch(branches, chunk, at, end + 1, Hole.Fixed);
-    if (!last) return;
-    const fixedPieces = pieces.filter(({ hole, field }) => hole === Hole.Fixed && field).map(keep);
-    last.template = {
-      grammar,
-      holeFields: holes.map(({ field }) => field),
-      fixedPieces,
-      fixedValues: [],
-      generation: -1,
-    };
+    branch = this.#branch(branch, chunk, at, end + 1, Hole.Fixed, -1);
+    if (branch === undefined || this.#tree[branch + CHILD] < 0) return;
+    const fixed = pieces.filter(({ hole, field }) => hole === Hole.Fixed && field).map(keep);
+    this.#tree[branch + CHILD] = -1;
+    const slots = pieces.flatMap(({ hole, field }) => (hole !== Hole.Fixed && field ? [field.slot] : []));
+    this.#tree[branch + SLOT] = this.#endings.push({ grammar, slots, fixed, layout: 0, batch: -1 }) - 1;
   }
 
-  #branch(siblings: Branch[], chunk: Slice, start: number, end: number, hole: Hole): Branch | undefined {
-    if (end - start > MAX_LITERAL_BYTES) return undefined;
-    const key = hole + chunk.text(start, end);
-    const known = siblings.find((sibling) => sibling.key === key);
-    if (known || siblings.length >= MAX_SIBLINGS || this.#branches >= MAX_BRANCHES) return known;
-    this.#branches++;
-    siblings.push({ literal: new Literal(chunk.bytes.subarray(start, end)), hole, key, next: [], template: undefined });
-    return siblings.at(-1);
-  }
-
-  #skipHole(hole: Hole, chunk: Slice, at: number): number {
-    if (hole === Hole.JsonScalar) return chunk.bytes[at] === 0x6e ? INVALID : skipScalar(chunk, at);
-    if (hole === Hole.Word) return skipWord(chunk.bytes, at);
-    if (hole === Hole.Rest) return chunk.bytes.indexOf(Byte.Newline, at);
-    if (hole === Hole.JsonContainer) return skipContainer(chunk, at, 0);
-    return Number.isNaN(this.#times.read(chunk, at)) ? INVALID : this.#times.end;
-  }
-
-  #capture(template: Template, chunk: Slice): void {
-    const captures = this.#captures;
-    const { holeFields, fixedPieces } = template;
-    if (template.generation !== captures.symbols.generation) this.#refresh(template);
-    this.grammar = template.grammar;
-    captures.present = 0;
-    for (let fixed = 0; fixed < fixedPieces.length; fixed++) {
-      captures.set(fixedPieces[fixed].field as Field, template.fixedValues[fixed]);
+  #branch(parent: number, chunk: Slice, start: number, end: number, hole: Hole, slot: number): number | undefined {
+    const tree = this.#tree;
+    const length = end - start;
+    if (this.#wordCount + length > MAX_WORDS) return undefined;
+    const key = `${parent} ${hole} ${slot} ${chunk.text(start, end)}`;
+    if (this.#known.has(key)) return this.#known.get(key);
+    let link = parent + CHILD;
+    for (let siblings = 0; tree[link] !== 0; link = tree[link] + SIBLING)
+      if (++siblings === MAX_SIBLINGS) return undefined;
+    const branch = (this.#known.size + 1) * BRANCH_SIZE;
+    if (branch === tree.length) return undefined;
+    this.#known.set(key, branch);
+    tree[link] = branch;
+    tree.set([0, 0, length, this.#wordCount, hole, slot], branch);
+    for (let at = start; at < end; at += length < 8 ? 1 : 8) {
+      this.#words[this.#wordCount++] =
+        length < 8 ? chunk.bytes[at] : chunk.view.getFloat64(Math.min(at, end - 8), true);
     }
-    for (let hole = 0; hole < holeFields.length; hole++) {
-      const field = holeFields[hole];
-      if (field === undefined) continue;
-      const end = this.#holes[hole * 2 + 1];
-      if (end < 0) captures.takeEscaped(field, chunk, this.#holes[hole * 2], -end);
-      else captures.take(field, chunk, this.#holes[hole * 2], end);
-    }
+    return branch;
   }
 
-  #refresh(template: Template): void {
-    const captures = this.#captures;
-    template.generation = captures.symbols.generation;
-    template.fixedValues = template.fixedPieces.map((fixed) => {
-      captures.takeAll([fixed]);
-      return captures.present === 0 ? Number.NaN : captures.values[(fixed.field as Field).slot];
-    });
+  #promote(parent: number, before: number, branch: number): void {
+    const tree = this.#tree;
+    tree[before + SIBLING] = tree[branch + SIBLING];
+    tree[branch + SIBLING] = tree[parent + CHILD];
+    tree[parent + CHILD] = branch;
   }
+
+  #takeEscaped(chunk: Slice, from: number, slot: number): number {
+    const end = skipStringRest(chunk, from) - 1;
+    if (slot >= 0 && end >= 0) this.#captures.takeEscaped(slot, chunk, from, end);
+    return end;
+  }
+
+  #finish(ending: Ending): void {
+    const captures = this.#captures;
+    if (ending.batch !== captures.batch) {
+      ending.batch = captures.batch;
+      ending.layout = captures.addLayout(ending.grammar, ending.slots, ending.fixed);
+    }
+    this.layout = ending.layout;
+  }
+}
+
+function skipOther(hole: number, chunk: Slice, at: number): number {
+  if (hole === Hole.JsonNumber) return skipNumber(chunk.bytes, at);
+  return hole === Hole.JsonContainer ? skipContainer(chunk, at, 0) : chunk.bytes.indexOf(Byte.Newline, at);
 }
 
 /** A copy that outlives its chunk, with the quotes that decoding escapes needs. */

@@ -9,6 +9,16 @@ function twoDigits(bytes: Uint8Array, at: number): number {
   return tens >>> 0 < 10 && ones >>> 0 < 10 ? tens * 10 + ones : 10_000;
 }
 
+// These take four bytes whose digits have been turned into their values.
+
+function areNotDigits(word: number): number {
+  return (word | (word + 0x06060606)) & 0xf0f0f0f0;
+}
+
+function threeDigits(word: number): number {
+  return (word & 0xff) * 100 + ((word >> 8) & 0xff) * 10 + ((word >> 16) & 0xff);
+}
+
 /** Milliseconds from a count of seconds, milliseconds, microseconds or nanoseconds, told apart by size. */
 export function timeFromEpoch(count: number): number {
   if (!(count >= 1e8 && count < 1e20)) return Number.NaN;
@@ -53,7 +63,26 @@ export class TimeReader {
       last[1] = view.getFloat64(at + 8, true);
       last[2] = readDateAndMinute(bytes, at);
     }
-    return last[2] + this.#readSeconds(bytes, at + 16);
+    // The two usual endings, ":ss.mmmZ" and ":ss.mmmuuuZ", are read four bytes at a time.
+    const seconds = view.getInt32(at + 16, true) ^ 0x2e30303a;
+    const fraction = view.getInt32(at + 20, true) ^ 0x30303030;
+    const isShort = fraction >>> 24 === (0x5a ^ 0x30);
+    const rest = isShort ? 0 : view.getInt32(at + 23, true) ^ 0x5a303030;
+    const digits = isShort ? fraction & 0xffffff : fraction;
+    if (
+      ((seconds & 0xff0000ff) |
+        (rest & 0xff000000) |
+        areNotDigits(seconds) |
+        areNotDigits(digits) |
+        areNotDigits(rest)) !==
+        0 ||
+      (seconds & 0xff00) > 0x500
+    ) {
+      return last[2] + this.#readSeconds(bytes, at + 16);
+    }
+    this.end = at + (isShort ? 24 : 27);
+    const local = threeDigits(seconds) * 1000 + threeDigits(fraction);
+    return last[2] + (isShort ? local : (local * 1000 + threeDigits(rest)) / 1000);
   }
 
   /** Milliseconds since midnight from `hh:mm:ss`, or NaN. */
@@ -72,7 +101,7 @@ export class TimeReader {
         if (place < 6) microseconds += (bytes[at] - Byte.Zero) * PLACE_VALUES[place];
       }
     }
-    const local = seconds * 1000 + microseconds / 1000;
+    const local = (seconds * 1e6 + microseconds) / 1000;
     if ((bytes[at] | 0x20) !== 0x7a) return local - this.#readOffset(bytes, at);
     this.end = at + 1;
     return local;

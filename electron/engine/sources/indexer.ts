@@ -6,8 +6,8 @@ import type { Symbols } from "../../../shared/model/symbols.ts";
 import { formatCount } from "../../../shared/model/units.ts";
 import { ScannedRecord } from "../../../shared/scan/scanned-record.ts";
 import { type Batch, RECORD_WIDTH } from "../../../shared/scan/scanner.ts";
-import { JOBS } from "../workers/jobs.ts";
-import { inOrder, type WorkerPool } from "../workers/pool.ts";
+import { JOBS, type ScanJob } from "../workers/jobs.ts";
+import type { WorkerPool } from "../workers/pool.ts";
 import type { LogFile } from "./log-file.ts";
 import type { Progress } from "./store.ts";
 
@@ -66,12 +66,12 @@ export class Indexer {
     const from = this.#offset;
     const report = (): void => progress.advanced((this.indexedTo - from) / (size - from || 1));
     if (size - from > chunkBytes * MIN_PARALLEL_CHUNKS) {
-      pool.warmUp();
+      pool.warmUp(pool.helpers);
       // The first rows need not wait for the threads to start.
       const headEnd = from + Math.ceil(chunkBytes / 16);
       this.#commit(this.#scanHere(file, headEnd), from, "later");
       report();
-      for await (const { batch, start } of inOrder(this.#scanChunks(file, headEnd, size), pool.size * 4)) {
+      for await (const [{ start }, batch] of pool.share("scan", this.#chunks(file, headEnd, size))) {
         if (batch.start >= 0) await this.#readUpTo(file, start + batch.start, "final", progress.signal, report);
         if (progress.signal.aborted) return;
         // The seam falls short only if the file has shrunk, which the next look at it will notice.
@@ -84,11 +84,10 @@ export class Indexer {
     await this.#readUpTo(file, size, "draft", progress.signal, report);
   }
 
-  *#scanChunks({ fd }: LogFile, from: number, size: number): Generator<Promise<{ batch: Batch; start: number }>> {
-    const { pool, chunkBytes } = this.#scanning;
+  *#chunks({ fd }: LogFile, from: number, size: number): Generator<ScanJob> {
+    const { chunkBytes } = this.#scanning;
     for (let start = from; start < size; start += chunkBytes) {
-      const job = { fd, format: this.format.id, start, end: Math.min(size, start + chunkBytes), isMidFile: true };
-      yield pool.run("scan", job).then((batch) => ({ batch, start }));
+      yield { fd, format: this.format.id, start, end: Math.min(size, start + chunkBytes), isMidFile: true };
     }
   }
 
@@ -141,16 +140,10 @@ export class Indexer {
     const firstLine = this.#line;
     for (let at = from * RECORD_WIDTH; at < to * RECORD_WIDTH; at += RECORD_WIDTH) {
       const row = index.addEvent(base + records[at], firstLine + records[at + 1]);
-      const grammar = records[at + 2];
-      if (grammar === 0) {
-        index.markUnparsed(row);
-        continue;
-      }
-      index.events.grammar[row] = grammar;
-      record.row = row;
-      record.grammar = grammar - 1;
-      record.advance(records[at + 3]);
-      format.fold(state, record, index);
+      record.moveTo(row, records[at + 2], records[at + 3]);
+      index.events.grammar[row] = record.grammar + 1;
+      if (record.grammar < 0) index.markUnparsed(row);
+      else format.fold(state, record, index);
     }
   }
 

@@ -1,7 +1,8 @@
 import { availableParallelism } from "node:os";
+import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import { InputError } from "../../../shared/model/limits.ts";
-import type { JobInput, JobName, JobResult } from "./jobs.ts";
+import { JOBS, type JobInput, type JobName, type JobResult } from "./jobs.ts";
 
 export type Reply = { result: unknown } | { error: string; isInputError: boolean };
 
@@ -13,10 +14,16 @@ interface Thread {
 
 /** The fold runs on one thread, and cannot keep up with more scanners than this. */
 const MAX_THREADS = 6;
+/** Enough that a thread never waits to be given the next. */
+const JOBS_PER_THREAD = 4;
+/** How far shared work may run ahead of the result that is due. */
+const MAX_RESULTS_HELD = 48;
 
 /** Threads start when first needed, and keep the process alive only while they have work. */
 export class WorkerPool {
   readonly size = Math.min(availableParallelism(), MAX_THREADS);
+  /** The threads to use beside a caller that works too. */
+  readonly helpers = Math.max(1, this.size - 1);
   readonly #script: URL;
   #threads: Thread[] = [];
 
@@ -25,18 +32,57 @@ export class WorkerPool {
   }
 
   /** Starting a thread takes a while, which can pass while the caller does something else. */
-  warmUp(): void {
-    while (this.#threads.length < this.size) this.#threads.push(this.#start());
+  warmUp(count: number): void {
+    while (this.#threads.length < count) this.#threads.push(this.#start());
   }
 
-  run<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobResult<Name>> {
-    this.warmUp();
+  run<Name extends JobName>(name: Name, input: JobInput<Name>, threads: number = this.size): Promise<JobResult<Name>> {
+    this.warmUp(threads);
     const thread = this.#threads.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
     return new Promise((resolve, reject) => {
       thread.waiting.push({ resolve, reject });
       thread.worker.ref();
       thread.worker.postMessage({ name, input });
     });
+  }
+
+  /** Yields the results in order. Rather than wait for a worker, the caller's thread does the next job itself. */
+  async *share<Name extends JobName>(
+    name: Name,
+    inputs: Iterator<JobInput<Name>>,
+  ): AsyncGenerator<[JobInput<Name>, JobResult<Name>]> {
+    const jobs: { input: JobInput<Name>; result: Promise<JobResult<Name>>; isDone: boolean }[] = [];
+    let away = 0;
+    try {
+      for (let next = inputs.next(); !next.done || jobs.length > 0; ) {
+        const hasRoom = !next.done && jobs.length < MAX_RESULTS_HELD;
+        if (hasRoom && away < this.helpers * JOBS_PER_THREAD) {
+          const job = { input: next.value, result: this.run(name, next.value, this.helpers), isDone: false };
+          const arrive = (): void => {
+            job.isDone = true;
+            away--;
+          };
+          job.result.then(arrive, arrive);
+          away++;
+          jobs.push(job);
+          next = inputs.next();
+        } else if (hasRoom && !jobs[0].isDone) {
+          jobs.push({
+            input: next.value,
+            result: Promise.resolve(JOBS[name](next.value as never) as JobResult<Name>),
+            isDone: true,
+          });
+          next = inputs.next();
+          await setImmediate();
+        } else {
+          const [{ input, result }] = jobs.splice(0, 1);
+          yield [input, await result];
+          await setImmediate();
+        }
+      }
+    } finally {
+      await Promise.allSettled(jobs.map(({ result }) => result));
+    }
   }
 
   async close(): Promise<void> {

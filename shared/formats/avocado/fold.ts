@@ -1,6 +1,7 @@
 import type { EventIndex } from "../../model/event-index.ts";
-import { Level, levelOf } from "../../model/level.ts";
+import { Level } from "../../model/level.ts";
 import { known, Status, StepFlag, StepKind } from "../../model/step.ts";
+import { BySymbol } from "../../model/symbols.ts";
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { F, FAILED_OUTCOMES } from "./fields.ts";
@@ -35,6 +36,9 @@ const KINDS = new Map(
 export function kindOf(phaseOrEvent: string): string {
   return KINDS.get(phaseOrEvent) ?? phaseOrEvent.replaceAll("_", " ");
 }
+
+const KIND_IDS = new BySymbol((name, symbols) => symbols.idOf(kindOf(name || "log")));
+const IS_FAILURE = new BySymbol((outcome) => FAILED_OUTCOMES.has(outcome));
 
 function requestOf(state: State, record: ScannedRecord, index: EventIndex): StepIndex {
   const key = record.number(F.requestId);
@@ -124,7 +128,7 @@ function foldPhase(state: State, record: ScannedRecord, index: EventIndex): Leve
       addUsage(record, index, addPhase(record, index, request, Status.Ok));
       return Level.Info;
     case "result": {
-      const hasFailed = FAILED_OUTCOMES.has(record.text(F.outcome));
+      const hasFailed = record.lookUp(F.outcome, IS_FAILURE);
       endRequest(record, index, request, hasFailed ? Status.Failed : Status.Ok, record.text(F.outcome));
       return hasFailed ? Level.Error : Level.Info;
     }
@@ -135,7 +139,7 @@ function foldPhase(state: State, record: ScannedRecord, index: EventIndex): Leve
 }
 
 export function foldTelemetryRow(state: State, record: ScannedRecord, index: EventIndex): void {
-  index.classify(record.row, kindOf(record.text(F.phase)), Level.Info, record.number(F.time));
+  index.classify(record.row, record.lookUp(F.phase, KIND_IDS), Level.Info, record.number(F.time));
   const level = foldPhase(state, record, index);
   index.events.level[record.row] = level;
 }
@@ -144,8 +148,8 @@ export function foldServerLine(state: State, record: ScannedRecord, index: Event
   const { row } = record;
   const event = record.text(F.event);
   const isTelemetry = event === "chat_telemetry" && record.has(F.requestId);
-  const kind = kindOf(isTelemetry ? record.text(F.phase) : event || "log");
-  index.classify(row, kind, levelOf(record.text(F.level)), record.number(record.has(F.time) ? F.time : F.clock));
+  const kind = record.lookUp(isTelemetry ? F.phase : F.event, KIND_IDS);
+  index.classify(row, kind, record.level(F.level), record.number(record.has(F.time) ? F.time : F.clock));
   index.events.durationMs[row] = record.number(F.responseTimeMs);
   if (isTelemetry) foldPhase(state, record, index);
   else if (event !== "" && record.has(F.requestId)) {

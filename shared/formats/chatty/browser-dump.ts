@@ -1,6 +1,6 @@
 import { textSection } from "../../model/detail.ts";
 import type { Fields } from "../../model/json.ts";
-import { Level, levelOf } from "../../model/level.ts";
+import { Level } from "../../model/level.ts";
 import { bad, good, muted, phrase, plain } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { textRecords } from "../../scan/grammar.ts";
@@ -42,7 +42,7 @@ export const chattyBrowserDump: LogFormat<null> = {
   initialState: () => null,
   fold(_state, record, index) {
     if (record.grammar === CONSOLE_GRAMMAR) {
-      index.classify(record.row, "console", levelOf(record.text(F.level)) || Level.Info, Number.NaN);
+      index.classify(record.row, "console", record.level(F.level) || Level.Info, Number.NaN);
     } else index.classify(record.row, "network", record.number(F.status) < 400 ? Level.Info : Level.Error, Number.NaN);
   },
   summarize({ text, status, url, type, error }, kind) {

@@ -1,6 +1,6 @@
 import { textSection } from "../../model/detail.ts";
 import { asFields, omit } from "../../model/json.ts";
-import { Level, levelOf } from "../../model/level.ts";
+import { Level } from "../../model/level.ts";
 import { muted, pairs, phrase, plain } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { jsonLines } from "../../scan/grammar.ts";
@@ -37,7 +37,7 @@ export const jsonLog: LogFormat<null> = {
     let time = Number.NaN;
     for (const candidate of TIME_FIELDS) time ||= record.number(candidate);
     let level: Level = Level.Unknown;
-    for (const candidate of LEVEL_FIELDS) if (record.has(candidate)) level ||= levelOf(record.text(candidate));
+    for (const candidate of LEVEL_FIELDS) if (record.has(candidate)) level ||= record.level(candidate);
     index.classify(record.row, "record", level, time);
   },
   summarize(fields) {

@@ -1,6 +1,7 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
 import { Status, StepFlag, StepKind } from "../../model/step.ts";
+import { BySymbol } from "../../model/symbols.ts";
 import { EventFlag, NO_STEP, type Row, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { F } from "./fields.ts";
@@ -214,30 +215,32 @@ const other: Handler = (writers, record, index) => {
   index.attach(record.row, innermost(claim(writers, record, index, "other")));
 };
 
-function events(handlers: Record<string, [kind: string, handle: Handler]>): Map<string, [string, Handler]> {
-  return new Map(Object.entries(handlers));
-}
-
-const HANDLERS = new Map([
-  [
-    "session",
-    events({
-      log_start: ["log start", logStart],
-      start: ["session start", sessionStart],
-      shutdown: ["shutdown", shutdown],
-    }),
-  ],
-  ["agent", events({ before_start: ["prompt", prompt], end: ["run end", runEnd] })],
-  ["turn", events({ start: ["turn start", turnStart], end: ["turn end", turnEnd] })],
-  ["tool", events({ call: ["tool call", toolCall], result: ["tool result", toolResult] })],
-  ["subagent", events({ start: ["subagent start", subagentStart], stop: ["subagent stop", subagentStop] })],
-  ["error", events({ uncaught_exception: ["exception", crash], unhandled_rejection: ["rejection", crash] })],
+const HANDLERS = new Map<string, [kind: string, handle: Handler]>([
+  ["session/log_start", ["log start", logStart]],
+  ["session/start", ["session start", sessionStart]],
+  ["session/shutdown", ["shutdown", shutdown]],
+  ["agent/before_start", ["prompt", prompt]],
+  ["agent/end", ["run end", runEnd]],
+  ["turn/start", ["turn start", turnStart]],
+  ["turn/end", ["turn end", turnEnd]],
+  ["tool/call", ["tool call", toolCall]],
+  ["tool/result", ["tool result", toolResult]],
+  ["subagent/start", ["subagent start", subagentStart]],
+  ["subagent/stop", ["subagent stop", subagentStop]],
+  ["error/uncaught_exception", ["exception", crash]],
+  ["error/unhandled_rejection", ["rejection", crash]],
 ]);
 
+const EVENTS = new BySymbol(
+  (category) =>
+    new BySymbol((event, symbols) => {
+      const [kind, handle] = HANDLERS.get(`${category}/${event}`) ?? [`${category} ${event}`, other];
+      return { kind: symbols.idOf(kind), level: category === "error" ? Level.Error : Level.Info, handle };
+    }),
+);
+
 export const fold: Handler = (writers, record, index) => {
-  const category = record.text(F.category);
-  const known = HANDLERS.get(category)?.get(record.text(F.event));
-  const kind = known ? known[0] : `${category} ${record.text(F.event)}`;
-  index.classify(record.row, kind, category === "error" ? Level.Error : Level.Info, record.number(F.time));
-  (known ? known[1] : other)(writers, record, index);
+  const { kind, level, handle } = record.lookUp(F.event, record.lookUp(F.category, EVENTS));
+  index.classify(record.row, kind, level, record.number(F.time));
+  handle(writers, record, index);
 };

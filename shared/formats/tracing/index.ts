@@ -1,8 +1,9 @@
 import { type Section, textSection } from "../../model/detail.ts";
 import type { EventIndex } from "../../model/event-index.ts";
 import { asText, type Fields, omit } from "../../model/json.ts";
-import { Level, levelOf } from "../../model/level.ts";
+import { Level } from "../../model/level.ts";
 import { bad, muted, type Phrase, pairs, phrase, plain } from "../../model/phrase.ts";
+import { BySymbol, type SymbolId } from "../../model/symbols.ts";
 import { declareFields } from "../../scan/fields.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
@@ -17,13 +18,13 @@ export function scoreTracing(sample: string): number {
   return scoreBy(sample, TRACING_LINE, 30);
 }
 
+const MODULES = new BySymbol((target, symbols) => symbols.idOf(target.slice(target.lastIndexOf(":") + 1) || "event"));
+
 /** Gives an event its level and time, and as its kind the module that logged it. */
-export function classifyEvent(F: TracingFields, record: ScannedRecord, index: EventIndex, kind?: string): void {
+export function classifyEvent(F: TracingFields, record: ScannedRecord, index: EventIndex, kind?: SymbolId): void {
   if (record.grammar === PANIC_GRAMMAR) index.classify(record.row, "panic", Level.Fatal, Number.NaN);
   else {
-    const target = record.text(F.target);
-    const named = kind ?? (target.slice(target.lastIndexOf(":") + 1) || "event");
-    index.classify(record.row, named, levelOf(record.text(F.level)), record.number(F.time));
+    index.classify(record.row, kind ?? record.lookUp(F.target, MODULES), record.level(F.level), record.number(F.time));
     index.events.target[record.row] = record.symbol(F.target);
   }
 }

@@ -2,7 +2,7 @@ import type { Fields } from "../../model/json.ts";
 import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
-import { Hole, piece, type Reading } from "../../scan/pieces.ts";
+import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
 import { Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
 import { type Body, BodySplitter, PLAIN, PRETTY } from "./body.ts";
@@ -63,9 +63,19 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     }
     const { event, messageEnd, pairs } = readBody(record, header, readTrailer(record, header).bodyEnd);
     pieces.push(piece(record, header.bodyStart, messageEnd, Hole.Fixed, F.message));
-    for (const { key, value } of pairs) pieces.push(piece(record, ...value, Hole.Word, wanted.get(`fields.${key}`)));
+    for (const { key, value } of pairs) {
+      const field = wanted.get(`fields.${key}`);
+      const isRepeated = field !== undefined && pieces.some((earlier) => earlier.field === field);
+      pieces.push(
+        piece(record, ...value, isBoolean(record, ...value) ? Hole.Fixed : Hole.Word, isRepeated ? undefined : field),
+      );
+    }
     const isPlain = event?.message.length === messageEnd - header.bodyStart && !hasSpans;
-    return { pieces, isTypical: isPlain && pairs.every(({ value }) => skipWord(record.bytes, value[0]) === value[1]) };
+    return {
+      pieces,
+      isTypical:
+        isPlain && pairs.every(({ value }) => isBoolean(record, ...value) || skipWord(record, value[0]) === value[1]),
+    };
   }
 
   function parse(text: string, raw: string): Fields {

@@ -1,5 +1,6 @@
 import type { EventIndex } from "../../../model/event-index.ts";
 import { known, Status, StepFlag, StepKind } from "../../../model/step.ts";
+import { BySymbol } from "../../../model/symbols.ts";
 import { EventFlag, NO_STEP, type StepIndex } from "../../../model/tables.ts";
 import type { ScannedRecord } from "../../../scan/scanned-record.ts";
 import { PANIC_GRAMMAR } from "../../tracing/grammars.ts";
@@ -7,6 +8,8 @@ import { classifyEvent } from "../../tracing/index.ts";
 import { stepKindOfTool } from "../tools.ts";
 import { EVENTS, type EventKind, F } from "./events.ts";
 import { abandonTurn, endTurn, SeenIn, type State, startTurn, streamingTurns, type Turn, turnIn } from "./turns.ts";
+
+const KIND_IDS = new BySymbol((_none, symbols) => EVENTS.map(({ kind }) => symbols.idOf(kind)));
 
 /** The conversation that `Some("id")` or a bare id names. `None` and `__pending__` name none. */
 function conversationNamed(printed: string, record: ScannedRecord, index: EventIndex): StepIndex {
@@ -186,8 +189,9 @@ function foldStreamEvent(state: State, kind: EventKind | undefined, record: Scan
 }
 
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
-  const kind = record.has(F.message) ? EVENTS[record.number(F.message)].kind : undefined;
-  classifyEvent(F, record, index, kind);
+  const event = record.has(F.message) ? record.number(F.message) | 0 : -1;
+  const kind = event < 0 ? undefined : EVENTS[event].kind;
+  classifyEvent(F, record, index, event < 0 ? undefined : KIND_IDS.of(0, index.symbols)[event]);
   switch (kind) {
     case "frame":
     case "append":
