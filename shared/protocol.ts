@@ -1,9 +1,9 @@
-import type { Role } from "./formats/format.ts";
 import type { Section } from "./model/detail.ts";
 import type { Fields } from "./model/json.ts";
 import type { LevelName } from "./model/level.ts";
+import type { MessageDrawing, Overlay } from "./model/overlay.ts";
 import type { Phrase, Words } from "./model/phrase.ts";
-import type { StatusName, StepKindName } from "./model/step.ts";
+import type { Role, StatusName, StepKindName } from "./model/step.ts";
 import type { StepCounts, UsageTotals } from "./model/totals.ts";
 
 // All that crosses between the engine and its callers. It is plain data, masked unless the caller revealed secrets.
@@ -50,6 +50,7 @@ export interface FormatInfo {
   name: string;
   storage: "log" | "database";
   payloadKey: string | null;
+  hasOverlay: boolean;
   /** Null where the format has no conversations. */
   nouns: { conversation: string; turn: string } | null;
 }
@@ -138,6 +139,8 @@ export interface ConversationRow extends StepCounts {
 export interface TraceShape {
   ref: ConversationRef;
   totals: StepCounts & UsageTotals & { durationMs: number | null };
+  /** The same conversation in the other open sources. */
+  elsewhere: ConversationRef[];
   /** Whether steps have start times. Without them, only order and some durations are known. */
   isTimed: boolean;
   steps: Int32Array;
@@ -168,6 +171,8 @@ export interface StepDetail extends Clipped {
   sections: Section[];
   /** The events that began and ended it. */
   events: Pick<EventRow, "ref" | "line" | "kind">[];
+  /** The name of a file that it left behind. */
+  linkedFile: string | null;
 }
 
 export interface MessageRow extends UsageTotals {
@@ -182,6 +187,28 @@ export interface MessageRow extends UsageTotals {
   durationMs: number | null;
 }
 
+export type OverlayPage =
+  | { type: "missing"; advice: { text: string; command: string } }
+  | { type: "state"; overlay: Overlay; text: string[] }
+  | {
+      type: "moment";
+      overlay: Overlay;
+      text: string[];
+      /** As it was one event earlier. */
+      before: Overlay | null;
+      /** The event that left it so, and its place among all that can change it. */
+      event: EventRow;
+      position: number;
+      count: number;
+      drawing: MessageDrawing | null;
+    };
+
+export interface OverlayMoment {
+  position: number;
+  /** Go on from there, forwards or backwards, until the overlay differs. */
+  change?: 1 | -1;
+}
+
 /** What a window may ask. A thing that no longer exists gives null. */
 export interface EngineApi {
   sources(): SourceStatus[];
@@ -193,12 +220,24 @@ export interface EngineApi {
   /** Where an event stands in a view, or would stand; null until the query has got that far. */
   positionOf(view: ViewSpec, event: EventRef): Promise<number | null>;
   event(ref: EventRef, isWhole?: boolean): EventDetail | null;
+  stepOf(ref: EventRef): StepRef | null;
+  /** The event that began a step. */
+  eventOf(ref: StepRef): EventRef | null;
   /** Newest first. */
   conversations(source: SourceId, start: number, count: number): Page<ConversationRow>;
   trace(ref: ConversationRef): TraceShape | null;
   stepRows(ref: ConversationRef, steps: number[]): StepRow[];
   step(ref: StepRef, isWhole?: boolean): StepDetail | null;
   messages(ref: ConversationRef, start: number, count: number): Page<MessageRow>;
+  /** Where the message that a step belongs to stands in the transcript. */
+  messagePosition(ref: StepRef): number | null;
+  /** The steps whose words hold a text, whatever its case. */
+  findSteps(ref: ConversationRef, text: string): Promise<number[]>;
+  /** Opens the file that a step left behind as a source, and says whether it was found. */
+  openLinkedFile(ref: StepRef): boolean;
+  /** As of an event, or else the latest. `focus` is the index of the message to draw. */
+  overlay(ref: ConversationRef, at: EventRef | null, focus: number | null): OverlayPage | null;
+  seekOverlay(ref: ConversationRef, moment: OverlayMoment): EventRef | null;
 }
 
 /** What the engine tells a window unasked. */
@@ -215,9 +254,16 @@ export const ENGINE_METHODS = Object.keys({
   timeline: true,
   positionOf: true,
   event: true,
+  stepOf: true,
+  eventOf: true,
   conversations: true,
   trace: true,
   stepRows: true,
   step: true,
   messages: true,
+  messagePosition: true,
+  findSteps: true,
+  openLinkedFile: true,
+  overlay: true,
+  seekOverlay: true,
 } satisfies Record<keyof EngineApi, true>) as (keyof EngineApi)[];

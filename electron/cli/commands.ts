@@ -5,6 +5,7 @@ import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { QueryError } from "../../shared/query/syntax.ts";
 import { codeOf, reasonFor } from "../engine/sources/open-store.ts";
+import { overlay } from "./overlay.ts";
 import { query } from "./query.ts";
 import { summary } from "./summary.ts";
 import { tell } from "./terminal.ts";
@@ -77,6 +78,15 @@ function program(): Command {
   command("trace", "list the conversations, or print the tree of one", "conversations.db", "conversations.db c42b7170")
     .argument("[id]", "a conversation's id, or its beginning")
     .action(trace);
+  command(
+    "overlay",
+    "print what the app had on screen at a line, or on opening a conversation",
+    "chatty.log --line 420",
+    "conversations.db --conversation c42b7170",
+  )
+    .option("--line <n>", "as of this line; the last if left out", wholeNumber)
+    .addOption(new Option("--conversation <id>", "a conversation's id, or its beginning").conflicts("line"))
+    .action(overlay);
   return root;
 }
 

@@ -11,7 +11,7 @@ export interface EngineOptions {
 }
 
 /** The open sources. Callers ask about them through a `Session`. */
-export class Engine extends EventEmitter<{ change: [] }> {
+export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: string] }> {
   readonly sources = new Map<SourceId, Source>();
   readonly scanning: Scanning;
 

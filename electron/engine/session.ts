@@ -1,13 +1,16 @@
+import { StepView } from "../../shared/model/step-view.ts";
 import type { StepIndex } from "../../shared/model/tables.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import type * as Protocol from "../../shared/protocol.ts";
 import type { Engine } from "./engine.ts";
 import { clip } from "./pages/clip.ts";
-import { conversationRoots, conversationRow, rootOf } from "./pages/conversations.ts";
+import { conversationRoots, conversationRow, rootOf, stepRefOf } from "./pages/conversations.ts";
 import { eventDetail, eventRow } from "./pages/events.ts";
-import { messageRow, transcriptOf } from "./pages/messages.ts";
+import { messagePosition, messageRow, transcriptOf } from "./pages/messages.ts";
+import { overlayPage, seek } from "./pages/overlays.ts";
 import { Reader } from "./pages/reader.ts";
-import { stepDetail, stepRow, traceShape } from "./pages/traces.ts";
+import { findSteps, stepDetail, stepRow, traceShape } from "./pages/traces.ts";
+import { findLinkedFile } from "./sources/linked-file.ts";
 import { View } from "./views/view.ts";
 
 function pageOf<Entry, Item>(
@@ -107,6 +110,19 @@ export class Session implements Protocol.EngineApi {
     return isWhole ? { ...detail, isClipped: false } : clip(detail);
   }
 
+  stepOf(ref: Protocol.EventRef): Protocol.StepRef | null {
+    const reader = this.reader(ref.source);
+    const step = reader?.index.events.step[reader.store.rowAt(ref) ?? -1];
+    return reader && step ? stepRefOf(reader, step) : null;
+  }
+
+  eventOf(ref: Protocol.StepRef): Protocol.EventRef | null {
+    return this.#inTrace(ref, (reader, trace) => {
+      const row = trace.has(trace.root + ref.step) ? reader.index.steps.firstRow[trace.root + ref.step] : Number.NaN;
+      return row < reader.index.events.length ? reader.refOf(row) : null;
+    });
+  }
+
   conversations(source: Protocol.SourceId, start: number, count: number): Protocol.Page<Protocol.ConversationRow> {
     const reader = this.reader(source);
     return pageOf(reader ? conversationRoots(reader) : [], start, count, (root) =>
@@ -115,7 +131,7 @@ export class Session implements Protocol.EngineApi {
   }
 
   trace(ref: Protocol.ConversationRef): Protocol.TraceShape | null {
-    return this.#inTrace(ref, (reader, { root }) => traceShape(reader, root));
+    return this.#inTrace(ref, (reader, { root }) => traceShape(reader, root, this.#elsewhere(reader, ref)));
   }
 
   stepRows(ref: Protocol.ConversationRef, steps: number[]): Protocol.StepRow[] {
@@ -137,6 +153,57 @@ export class Session implements Protocol.EngineApi {
       pageOf(transcriptOf(reader, root), start, count, (entry) => messageRow(reader, root, entry)),
     );
     return page ?? { total: 0, start, items: [] };
+  }
+
+  messagePosition(ref: Protocol.StepRef): number | null {
+    return this.#inTrace(ref, (reader, trace) =>
+      trace.has(trace.root + ref.step) ? messagePosition(reader, trace, trace.root + ref.step) : null,
+    );
+  }
+
+  async findSteps(ref: Protocol.ConversationRef, text: string): Promise<number[]> {
+    const isWanted = (reader: Reader) => (): boolean => this.reader(ref.source)?.index === reader.index;
+    return (await this.#inTrace(ref, (reader, trace) => findSteps(reader, trace, text, isWanted(reader)))) ?? [];
+  }
+
+  openLinkedFile(ref: Protocol.StepRef): boolean {
+    const linked = this.#inTrace(
+      ref,
+      (reader, trace) =>
+        trace.has(trace.root + ref.step) &&
+        reader.conversations.linkedFile?.(new StepView(reader, trace.root + ref.step)),
+    );
+    const path = linked && findLinkedFile(linked, this.#engine.sources.get(ref.source)?.request.path ?? "");
+    if (path) this.#engine.emit("wantsOpened", path);
+    return Boolean(path);
+  }
+
+  overlay(
+    ref: Protocol.ConversationRef,
+    at: Protocol.EventRef | null,
+    focus: number | null,
+  ): Protocol.OverlayPage | null {
+    const reader = this.reader(ref.source);
+    const root = reader && rootOf(reader, ref);
+    return reader && root !== undefined
+      ? overlayPage(reader, root, at ? reader.store.rowAt(at) : undefined, focus)
+      : null;
+  }
+
+  seekOverlay(ref: Protocol.ConversationRef, moment: Protocol.OverlayMoment): Protocol.EventRef | null {
+    const reader = this.reader(ref.source);
+    const root = reader && rootOf(reader, ref);
+    if (reader?.format.overlay?.from !== "events" || root === undefined) return null;
+    const row = seek(reader, reader.format.overlay, root, moment);
+    return row === undefined ? null : reader.refOf(row);
+  }
+
+  #elsewhere({ index }: Reader, ref: Protocol.ConversationRef): Protocol.ConversationRef[] {
+    const id = index.symbols.texts[ref.conversation];
+    return [...this.#engine.sources].flatMap(([source, { store }]) => {
+      const conversation = source !== ref.source && store?.index.symbols.find(id);
+      return conversation && store?.index.conversations.has(conversation) ? [{ source, conversation }] : [];
+    });
   }
 
   #inTrace<Answer>(ref: Protocol.ConversationRef, answer: (reader: Reader, trace: Trace) => Answer): Answer | null {

@@ -14,10 +14,12 @@ export class EngineHost {
   health: EngineHealth = "running";
   readonly sources = new Map<SourceId, SourceRequest>();
   readonly #onChange: () => void;
+  readonly #onWantsOpened: (path: string) => void;
   #process: UtilityProcess | undefined;
   #deaths: number[] = [];
 
-  constructor(onChange: () => void) {
+  constructor(onChange: () => void, onWantsOpened: (path: string) => void) {
+    this.#onWantsOpened = onWantsOpened;
     this.#onChange = onChange;
   }
 
@@ -25,6 +27,7 @@ export class EngineHost {
     if (this.#process) return;
     const child = utilityProcess.fork(join(import.meta.dirname, "engine.cjs"), [], { serviceName: "Turnscope engine" });
     this.#process = child;
+    child.on("message", this.#onWantsOpened);
     child.once("spawn", () => this.#report("running"));
     child.once("exit", () => this.#process === child && this.#recover());
     for (const request of this.sources.values()) this.#send({ type: "open", request });

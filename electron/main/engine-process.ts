@@ -43,3 +43,4 @@ process.parentPort.on("message", ({ data, ports }) => {
   else if (order.type === "close") void engine.close(order.id);
   else serve(ports[0]);
 });
+engine.on("wantsOpened", (path) => process.parentPort.postMessage(path));

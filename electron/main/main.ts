@@ -13,7 +13,7 @@ import { Workspace } from "./workspace.ts";
 if (process.env.TURNSCOPE_HOME) app.setPath("userData", resolve(process.env.TURNSCOPE_HOME));
 
 const settings = new SettingsFile(join(app.getPath("userData"), "settings.json"));
-const engine = new EngineHost(publish);
+const engine: EngineHost = new EngineHost(publish, (path) => workspace.openFiles([path]));
 const workspace = new Workspace(engine, settings, publish);
 let window: BrowserWindow | undefined;
 let filesInMenu: string[] | undefined;

@@ -9,6 +9,8 @@ const VERSION = 1;
 export const preferencesSchema = z.object({
   theme: z.enum(["system", "light", "dark"]),
   wrapLines: z.boolean(),
+  times: z.enum(["utc", "local", "gap"]),
+  messageFigures: z.boolean(),
 }) satisfies z.ZodMiniType<Preferences>;
 
 const settingsSchema = z.object({

@@ -2,8 +2,11 @@ import type { Section } from "../model/detail.ts";
 import type { EventIndex } from "../model/event-index.ts";
 import type { Fields } from "../model/json.ts";
 import type { Outline, StoredRecord } from "../model/outline.ts";
+import type { MessageDrawing, Overlay } from "../model/overlay.ts";
 import type { Phrase, Words } from "../model/phrase.ts";
-import type { StepView } from "../model/step-view.ts";
+import type { Role } from "../model/step.ts";
+import type { SourceReader, StepView } from "../model/step-view.ts";
+import type { Row } from "../model/tables.ts";
 import type { Field } from "../scan/fields.ts";
 import type { Grammar } from "../scan/grammar.ts";
 import type { ScannedRecord } from "../scan/scanned-record.ts";
@@ -14,8 +17,6 @@ export interface StepLabel {
   words?: Phrase;
   badges?: (Words | false)[];
 }
-
-export type Role = "user" | "assistant" | "system";
 
 /** A step as an entry of the transcript. */
 export interface MessageText {
@@ -36,6 +37,39 @@ export interface Conversations {
   label(step: StepView): StepLabel;
   explain(step: StepView): Section[];
   message(step: StepView, role: Role): MessageText;
+  linkedFile?(step: StepView): LinkedFile | undefined;
+}
+
+/** A file that a step left behind, which can be opened as a source of its own. */
+export interface LinkedFile {
+  /** Checked to be the name of such a file and of nothing else. */
+  name: string;
+  /** Where it lies within a project's folder, and the folders that the record gives for the project. */
+  subfolder: string;
+  folders: string[];
+}
+
+interface OverlayBase {
+  /** The overlay as the app itself prints it. */
+  print(overlay: Overlay): string[];
+}
+
+/** What the app would have on screen on opening a stored conversation. */
+export interface StoredOverlay extends OverlayBase {
+  from: "state";
+  reopened(conversation: StepView): Overlay;
+}
+
+/** What the app had on screen at any line of its log. */
+export interface LoggedOverlay extends OverlayBase {
+  from: "events";
+  /** The kinds of event that can change it, and those of them without which there is none. */
+  kinds: readonly string[];
+  requiredKinds: readonly string[];
+  /** How to make the app log them. */
+  advice: { text: string; command: string };
+  at(source: SourceReader, row: Row): Overlay;
+  drawingAt(source: SourceReader, row: Row, message: number): MessageDrawing;
 }
 
 interface FormatBase {
@@ -54,6 +88,7 @@ interface FormatBase {
   /** What the inspector shows above a record's fields. */
   explain?(fields: Fields, kind: string): Section[];
   conversations?: Conversations;
+  overlay?: StoredOverlay | LoggedOverlay;
 }
 
 /** Scores below this are for formats that take whatever no other claims. Their sources are looked at again as they grow. */

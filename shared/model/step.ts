@@ -35,6 +35,8 @@ export const StepFlag = {
   System: 64,
 } as const;
 
+export type Role = "user" | "assistant" | "system";
+
 export function isFailure(status: number): boolean {
   return status === Status.Failed || status === Status.Refused;
 }

@@ -13,6 +13,10 @@ export class Symbols {
     return this.#ids.get(text) ?? this.#add(text);
   }
 
+  find(text: string): SymbolId | undefined {
+    return this.#ids.get(text);
+  }
+
   #add(text: string): SymbolId {
     if (this.texts.length > MAX_SYMBOLS) throw new InputError(`more than ${MAX_SYMBOLS} distinct names and ids`);
     // V8 keeps one copy of a property key, so that folds compare it with their literals by address.

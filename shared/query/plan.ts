@@ -180,7 +180,7 @@ class Planner {
     if (path === "duration" && !Number.isNaN(parseAmount(value)))
       return byRange(() => events.durationMs, term, Math.fround(parseAmount(value)));
     if (term.operator !== ":") return undefined;
-    const status = STATUS_NAMES.findIndex((name) => name === value.toLowerCase());
+    const status = (STATUS_NAMES as string[]).indexOf(value.toLowerCase());
     if (path === "status" && status > 0)
       return byValue(
         () => events.status,

@@ -100,7 +100,9 @@ export class Scanner {
 
   #firstRecord(chunk: Slice, length: number): number {
     let at = chunk.bytes.indexOf(Byte.Newline) + 1;
-    for (let end: number; at < length && (end = chunk.bytes.indexOf(Byte.Newline, at)) < length; at = end + 1) {
+    for (let end = 0; at < length; at = end + 1) {
+      end = chunk.bytes.indexOf(Byte.Newline, at);
+      if (end === length) break;
       const line = this.#clean(chunk, at, end);
       if (this.#grammars.some((grammar) => grammar.read(line))) return at;
     }

@@ -1,8 +1,8 @@
-import type { Role } from "../../../shared/formats/format.ts";
-import { known, STATUS_NAMES, StepFlag, StepKind } from "../../../shared/model/step.ts";
+import { known, type Role, STATUS_NAMES, StepFlag, StepKind } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
-import type { StepIndex } from "../../../shared/model/tables.ts";
+import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
 import { sumUsage } from "../../../shared/model/totals.ts";
+import type { Trace } from "../../../shared/model/trace.ts";
 import type { MessageRow } from "../../../shared/protocol.ts";
 import { clip } from "./clip.ts";
 import type { Reader } from "./reader.ts";
@@ -61,4 +61,19 @@ export function messageRow(reader: Reader, root: StepIndex, { step, role }: Tran
     durationMs: isAnswer ? view.durationMs : null,
     ...(isAnswer ? usageUnder(reader, trace, step) : sumUsage(usage, [])),
   };
+}
+
+/** A step is shown by the nearest message at or above it, or else by the first below it. */
+export function messagePosition(reader: Reader, trace: Trace, step: StepIndex): number | null {
+  const { steps } = reader.index;
+  const transcript = transcriptOf(reader, trace.root);
+  for (let above = step; above !== trace.root && above !== NO_STEP; above = steps.parent[above]) {
+    const isIt = (entry: TranscriptEntry): boolean => entry.step === above;
+    const position =
+      above === step
+        ? transcript.findIndex((entry) => isIt(entry) || steps.parent[entry.step] === step)
+        : transcript.findLastIndex(isIt);
+    if (position >= 0) return position;
+  }
+  return null;
 }

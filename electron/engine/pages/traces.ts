@@ -1,11 +1,12 @@
+import { setImmediate } from "node:timers/promises";
 import { noteSection } from "../../../shared/model/detail.ts";
-import { bad, good, muted, phrase, type Words, warn } from "../../../shared/model/phrase.ts";
+import { bad, good, muted, phrase, phraseText, strong, type Words, warn } from "../../../shared/model/phrase.ts";
 import { known, STATUS_NAMES, STEP_KIND_NAMES, Status, StepFlag, StepKind } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
 import { sumUsage, type UsageTotals } from "../../../shared/model/totals.ts";
 import type { Trace } from "../../../shared/model/trace.ts";
-import type { Clipped, StepDetail, StepRow, TraceShape } from "../../../shared/protocol.ts";
+import type { Clipped, ConversationRef, StepDetail, StepRow, TraceShape } from "../../../shared/protocol.ts";
 import { countsOf, titleOf } from "./conversations.ts";
 import { kindOf } from "./events.ts";
 import type { Reader } from "./reader.ts";
@@ -35,7 +36,7 @@ function durationOf({ index }: Reader, step: StepIndex): number {
   return isLogged ? index.elapsed(step, steps.lastRow[step]) : steps.durationMs[step];
 }
 
-export function traceShape(reader: Reader, root: StepIndex): TraceShape {
+export function traceShape(reader: Reader, root: StepIndex, elsewhere: ConversationRef[]): TraceShape {
   const { steps } = reader.index;
   const trace = reader.trace(root);
   const { order, depths } = trace;
@@ -49,6 +50,7 @@ export function traceShape(reader: Reader, root: StepIndex): TraceShape {
       durationMs: known(durationOf(reader, root)),
       ...usageUnder(reader, trace, root),
     },
+    elsewhere,
     isTimed: order.every((step) => steps.start[step] >= 0),
     steps: new Int32Array(order.length),
     depths,
@@ -88,7 +90,7 @@ function outcomeBadge(step: StepView): Words | false {
 export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow {
   const { steps } = reader.index;
   const view = new StepView(reader, step, trace.ordinalOf(step));
-  const { nouns, label } = reader.conversations;
+  const { nouns, label, linkedFile } = reader.conversations;
   const asConversation = (): ReturnType<typeof label> =>
     step === trace.root
       ? { name: titleOf(reader, step) }
@@ -108,7 +110,12 @@ export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow 
     status: STATUS_NAMES[view.status],
     name: reader.text(name),
     words,
-    badges: [outcomeBadge(view), ...badges, isInferred && muted("inferred")]
+    badges: [
+      outcomeBadge(view),
+      ...badges,
+      linkedFile?.(view) !== undefined && strong("dump"),
+      isInferred && muted("inferred"),
+    ]
       .filter((badge) => badge !== false)
       .map(({ text, tone }) => ({ text: reader.text(text), tone })),
     durationMs: known(durationOf(reader, step)),
@@ -133,6 +140,7 @@ export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<
   return {
     row: stepRow(reader, trace, step),
     path,
+    linkedFile: reader.conversations.linkedFile?.(view)?.name ?? null,
     start: known(steps.start[step]),
     usage: usageUnder(reader, trace, step),
     sections: [
@@ -144,4 +152,22 @@ export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<
     ],
     events: rows.map((row) => ({ ref: reader.refOf(row), line: events.line[row] || null, kind: kindOf(reader, row) })),
   };
+}
+
+const FIND_SLICE_STEPS = 2000;
+
+export async function findSteps(
+  reader: Reader,
+  trace: Trace,
+  text: string,
+  isWanted: () => boolean,
+): Promise<number[]> {
+  const wanted = text.toLowerCase();
+  const found: number[] = [];
+  for (let position = 1; position < trace.order.length && isWanted(); position++) {
+    const { step, name, words, badges } = stepRow(reader, trace, trace.order[position]);
+    if (`${name} ${phraseText([...words, ...badges])}`.toLowerCase().includes(wanted)) found.push(step);
+    if (position % FIND_SLICE_STEPS === 0) await setImmediate();
+  }
+  return found;
 }

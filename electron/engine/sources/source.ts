@@ -55,6 +55,7 @@ export class Source {
             name: format.name,
             storage: format.storage,
             payloadKey: format.payloadKey ?? null,
+            hasOverlay: format.overlay !== undefined,
             nouns: format.conversations?.nouns ?? null,
           }
         : null,

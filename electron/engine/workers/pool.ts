@@ -115,7 +115,9 @@ export async function* inOrder<Result>(tasks: Iterator<Promise<Result>>, ahead: 
   const running: Promise<Result>[] = [];
   try {
     for (;;) {
-      for (let next; running.length < ahead && !(next = tasks.next()).done; ) {
+      while (running.length < ahead) {
+        const next = tasks.next();
+        if (next.done) break;
         // Its failure is thrown below, when its turn comes.
         next.value.catch(() => {});
         running.push(next.value);

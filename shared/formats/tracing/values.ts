@@ -3,7 +3,7 @@ import { ENVELOPE } from "./fields.ts";
 
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", 0: "\0" };
 
-function unescape(text: string): string {
+function unescaped(text: string): string {
   return text.replace(/\\(?:u\{([0-9a-f]{1,5})\}|(.))/gi, (_, hex: string | undefined, letter: string) =>
     hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (ESCAPES[letter] ?? letter),
   );
@@ -15,7 +15,7 @@ export function rustValue(printed: string): Json {
   if (text === "None") return null;
   if (text === "true" || text === "false") return text === "true";
   if (/^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(text)) return parseNumber(text);
-  return text.length > 1 && text.startsWith('"') && text.endsWith('"') ? unescape(text.slice(1, -1)) : text;
+  return text.length > 1 && text.startsWith('"') && text.endsWith('"') ? unescaped(text.slice(1, -1)) : text;
 }
 
 /** An event as one flat object. A field of its own that is named like a part of the envelope gets a prefix. */

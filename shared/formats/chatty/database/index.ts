@@ -2,9 +2,10 @@ import { asText } from "../../../model/json.ts";
 import { encodeText } from "../../../model/text.ts";
 import type { DatabaseFormat } from "../../format.ts";
 import { explain, explainMessage } from "./details.ts";
-import { label, summarize } from "./labels.ts";
+import { dumpOf, label, summarize } from "./labels.ts";
 import { textOf } from "./messages.ts";
 import { outline } from "./outline.ts";
+import { overlay } from "./overlay.ts";
 import { readConversation } from "./records.ts";
 
 export const chattyDatabase: DatabaseFormat = {
@@ -18,11 +19,13 @@ export const chattyDatabase: DatabaseFormat = {
   outline,
   summarize,
   explain: explainMessage,
+  overlay,
   conversations: {
     nouns: { conversation: "conversation", turn: "exchange" },
     title: ({ header }) => asText(header.title),
     label,
     explain,
+    linkedFile: dumpOf,
     message({ first }) {
       const text = textOf(first);
       return { text, bytes: encodeText(text).length };

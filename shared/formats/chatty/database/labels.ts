@@ -1,9 +1,9 @@
 import { asFields, asList, asText, type Fields, tryParseJson } from "../../../model/json.ts";
-import { bad, dotted, good, muted, type Phrase, phrase, plain, strong, warn } from "../../../model/phrase.ts";
+import { bad, dotted, good, measure, muted, type Phrase, phrase, plain, strong, warn } from "../../../model/phrase.ts";
 import { StepFlag, StepKind } from "../../../model/step.ts";
 import type { StepView } from "../../../model/step-view.ts";
 import { plural } from "../../../model/units.ts";
-import type { StepLabel } from "../../format.ts";
+import type { LinkedFile, StepLabel } from "../../format.ts";
 import { describeArguments } from "../../tool-call.ts";
 import {
   blocksOf,
@@ -51,6 +51,33 @@ export function placeOf({ body }: TraceItem): string {
   return dotted(
     place.replace(/\B[A-Z]/g, " $&").toLowerCase(),
     asText(asFields(detail).label ?? asFields(detail).name),
+  );
+}
+
+const DUMP_PATH =
+  /^(?:(.*)[\\/]\.chatty[\\/]browser[\\/]|.*[\\/])?((?:console|network)-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.log)$/;
+
+function browserOutput(step: StepView): Fields {
+  return step.name === "browser_console" || step.name === "browser_network"
+    ? asFields(tryParseJson(asText(itemOf(step).body.output)))
+    : {};
+}
+
+/** The file in which a browser tool kept all that it saw. */
+export function dumpOf(step: StepView): LinkedFile | undefined {
+  const [, workspace = "", name] = DUMP_PATH.exec(asText(browserOutput(step).dump_path)) ?? [];
+  return name === undefined
+    ? undefined
+    : { name, subfolder: ".chatty/browser", folders: [workspace, asText(step.header.working_dir)] };
+}
+
+function describeCall(step: StepView, item: TraceItem): string {
+  const { errors, failures } = browserOutput(step);
+  const [first] = questionsOf({ ...item, body: asFields(argumentsOf(item)) });
+  return (
+    measure(errors ?? failures, (count) => plural(count, "problem")) ||
+    first?.question ||
+    describeArguments(argumentsOf(item))
   );
 }
 
@@ -112,7 +139,7 @@ export function label(step: StepView): StepLabel {
     default:
       return {
         name: step.name,
-        words: phrase(muted(describeArguments(argumentsOf(item)))),
+        words: phrase(muted(describeCall(step, item))),
         badges: [
           placeOf(item) !== "" && muted(placeOf(item).split(" · ")[0]),
           isActiveTool(step) && warn("active tool"),

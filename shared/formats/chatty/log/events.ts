@@ -14,6 +14,7 @@ export const EVENTS = [
   event("append dropped", "append_assistant_text dropped"),
   event("message end", "finalize_assistant_message"),
   event("stray finalize", "finalize_assistant_message called with no messages"),
+  event("flags cleared", "Cleared streaming flags left behind by an earlier row"),
   event("frame", "render_message_list"),
   event("render", "render_message"),
   event("render choice", "render_message: deciding"),

@@ -51,7 +51,7 @@ function foldRenderEvent(state: State, kind: EventKind, record: ScannedRecord, i
   const isStreaming = turn !== undefined && index.isOpen(turn.step);
   index.attach(row, turn && (isStreaming || kind === "append dropped") ? turn.step : state.shown);
   if (record.has(F.messageIndex)) index.events.subject[row] = record.number(F.messageIndex) + 1;
-  else if (turn && kind !== "frame") index.events.subject[row] = turn.subject;
+  else if (turn && kind !== "frame" && kind !== "flags cleared") index.events.subject[row] = turn.subject;
 
   if (kind === "tool shown") announceCall(turn, SeenIn.View, record, index, isStreaming ? undefined : state.shown);
   else if (kind === "message end" && turn && (isStreaming || index.steps.status[turn.step] === Status.Ok)) {
@@ -207,6 +207,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
     case "segment":
     case "tool shown":
     case "append dropped":
+    case "flags cleared":
       foldRenderEvent(state, kind, record, index);
       break;
     case "tool call":

@@ -3,6 +3,7 @@ import { tracingGrammars } from "../../tracing/grammars.ts";
 import { explainEvent, scoreTracing } from "../../tracing/index.ts";
 import { EVENTS, F } from "./events.ts";
 import { fold } from "./fold.ts";
+import { overlay } from "./overlay.ts";
 import { conversations } from "./steps.ts";
 import { summarize } from "./summaries.ts";
 import { initialState, type State } from "./turns.ts";
@@ -22,4 +23,5 @@ export const chattyLog: LogFormat<State> = {
   summarize,
   explain: explainEvent,
   conversations,
+  overlay,
 };

@@ -1,0 +1,87 @@
+import { Eye, EyeOff } from "lucide-react";
+import type { ReactNode } from "react";
+import { dotted } from "../../shared/model/phrase.ts";
+import { formatBytes, plural } from "../../shared/model/units.ts";
+import type { SourceStatus } from "../../shared/protocol.ts";
+import type { Preferences } from "../../shared/settings.ts";
+import { engine } from "../engine/connection.ts";
+import { host } from "../engine/host.ts";
+import { setQuery, showTab } from "../state/actions.ts";
+import { activeSource, useApp, usePreference } from "../state/store.ts";
+import { runCommand } from "./commands.ts";
+
+function FormatChoice({ source: { id, format, isFormatChosen } }: { source: SourceStatus }): ReactNode {
+  const formats = useApp((state) => state.host?.formats);
+  if (!format) return null;
+  return (
+    <select
+      aria-label="Format"
+      value={isFormatChosen ? format.id : ""}
+      onChange={({ target }) => host.setFormat(id, target.value || null)}
+    >
+      <option value="">{isFormatChosen ? "Detect" : `${format.name} (detected)`}</option>
+      {formats
+        ?.filter(({ storage }) => storage === format.storage)
+        .map((choice) => (
+          <option key={choice.id} value={choice.id}>
+            {choice.name}
+          </option>
+        ))}
+    </select>
+  );
+}
+
+export function StatusBar(): ReactNode {
+  const source = useApp(activeSource);
+  const areRevealed = useApp((state) => state.areSecretsRevealed);
+  const times = usePreference("times");
+  if (!source) return null;
+  const isDatabase = source.format?.storage === "database";
+
+  function showUnparsed(id: number): void {
+    setQuery(id, isDatabase ? "has:problem" : "kind:unparsed");
+    showTab("Timeline");
+  }
+
+  return (
+    <footer className="status-bar">
+      <span>
+        {dotted(
+          plural(source.events, isDatabase ? "message" : "event"),
+          formatBytes(source.bytes),
+          source.encoding !== "UTF-8" && source.encoding,
+          isDatabase && "read-only",
+        )}
+      </span>
+      {source.unparsed > 0 && (
+        <button type="button" onClick={() => showUnparsed(source.id)}>
+          {plural(source.unparsed, isDatabase ? "damaged column" : "unparsed line")}
+        </button>
+      )}
+      {source.phase === "indexing" && (
+        <>
+          <progress aria-label="Indexing" value={source.progress} />
+          <span>Indexing {Math.floor(source.progress * 100)}%</span>
+          <button type="button" onClick={() => engine().stopIndexing(source.id)}>
+            Cancel
+          </button>
+        </>
+      )}
+      <span className="grow" />
+      <FormatChoice source={source} />
+      <button type="button" className={areRevealed ? "warn" : undefined} onClick={() => runCommand("toggleSecrets")}>
+        {areRevealed ? <Eye /> : <EyeOff />}
+        {areRevealed ? "Secrets shown" : "Secrets hidden"}
+      </button>
+      <select
+        aria-label="Times"
+        value={times}
+        onChange={({ target }) => host.setPreferences({ times: target.value as Preferences["times"] })}
+      >
+        <option value="utc">UTC</option>
+        <option value="local">Local time</option>
+        <option value="gap">Time gaps</option>
+      </select>
+    </footer>
+  );
+}

@@ -1,0 +1,53 @@
+import { ArrowLeft, ArrowRight, Pause } from "lucide-react";
+import type { KeyboardEvent, ReactNode } from "react";
+import { showTab } from "../state/actions.ts";
+import { activeSource, TABS, tabOf, useApp } from "../state/store.ts";
+import { IconButton } from "../ui/controls.tsx";
+import { runCommand } from "./commands.ts";
+
+export function TopBar(): ReactNode {
+  const current = useApp((state) => tabOf(state, activeSource(state)));
+  const isPaused = useApp((state) => state.paused[activeSource(state)?.id ?? 0] === true);
+  const canGoBack = useApp(({ past }) => past.length > 0);
+  const canGoForward = useApp(({ future }) => future.length > 0);
+
+  function moveAlong({ key, altKey, currentTarget }: KeyboardEvent): void {
+    const step = altKey ? 0 : Number(key === "ArrowRight") - Number(key === "ArrowLeft");
+    if (step === 0) return;
+    const next = (TABS.indexOf(current) + step + TABS.length) % TABS.length;
+    showTab(TABS[next]);
+    (currentTarget.children[next] as HTMLElement).focus();
+  }
+
+  return (
+    <div className="top-bar">
+      <div role="tablist" aria-label="Views" className="tabs" onKeyDown={moveAlong}>
+        {TABS.map((tab) => (
+          <button
+            type="button"
+            role="tab"
+            key={tab}
+            id={`tab-${tab}`}
+            aria-selected={tab === current}
+            aria-controls="view"
+            tabIndex={tab === current ? 0 : -1}
+            onClick={() => showTab(tab)}
+          >
+            {tab}
+          </button>
+        ))}
+      </div>
+      <IconButton icon={ArrowLeft} label="Back" disabled={!canGoBack} onClick={() => runCommand("back")} />
+      <IconButton icon={ArrowRight} label="Forward" disabled={!canGoForward} onClick={() => runCommand("forward")} />
+      <button
+        type="button"
+        className={isPaused ? "button follow" : "button follow good"}
+        title={isPaused ? "Follow the newest events (F)" : "Pause (F)"}
+        onClick={() => runCommand("toggleFollow")}
+      >
+        {isPaused ? <Pause /> : <span className="dot" />}
+        {isPaused ? "Paused" : "Following"}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,74 @@
+import { FileX } from "lucide-react";
+import type { ReactNode } from "react";
+import { printJson } from "../../shared/model/json.ts";
+import { dotted, measure } from "../../shared/model/phrase.ts";
+import { formatBytes, formatCount, formatDuration } from "../../shared/model/units.ts";
+import type { EventDetail, EventRef } from "../../shared/protocol.ts";
+import { engine } from "../engine/connection.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { selectStep } from "../state/actions.ts";
+import { useApp, usePreference } from "../state/store.ts";
+import { alertOf } from "../timeline/timeline-row.tsx";
+import { Button } from "../ui/controls.tsx";
+import { Empty } from "../ui/empty.tsx";
+import { Failure } from "../ui/guard.tsx";
+import { fullTime } from "../ui/time.ts";
+import { LogText, PhraseText } from "../ui/words.tsx";
+import { FieldList } from "./field-list.tsx";
+import { Panel, Sections } from "./sections.tsx";
+
+export function EventInspector({ event }: { event: EventRef }): ReactNode {
+  const zone = usePreference("times");
+  const { value: detail, error } = useAnswer("event", [event], [event.source]);
+  const payloadKey = useApp(({ sources }) => sources.find(({ id }) => id === event.source)?.format?.payloadKey ?? null);
+  if (error !== null) return <Failure message={error} />;
+  if (detail === undefined) return null;
+  if (detail === null)
+    return (
+      <Empty icon={FileX} title="This event is gone">
+        Its source was cleared, rewritten or closed.
+      </Empty>
+    );
+
+  const { row, step, sections, fields, raw } = detail;
+  const whole = async (): Promise<EventDetail> => (detail.isClipped && (await engine().event(row.ref, true))) || detail;
+  const place = row.line === null ? `message ${row.ref.offset}` : `line ${formatCount(row.line)}`;
+  return (
+    <article key={`${row.ref.source} ${row.ref.generation} ${row.ref.offset}`}>
+      <h2>
+        {row.kind}
+        {row.level && <span className={`badge ${alertOf(row) ?? "muted"}`}>{row.level}</span>}
+      </h2>
+      <p className="muted">
+        {dotted(place, row.time !== null && fullTime(row.time, zone), measure(row.durationMs, formatDuration))}
+      </p>
+      {sections.length === 0 && (
+        <p className="lead mono">
+          <PhraseText words={row.summary} />
+        </p>
+      )}
+      {step && (
+        <div className="actions">
+          <Button onClick={() => selectStep(step, "jump", { source: step.source, tab: "Trace" })}>Show in trace</Button>
+          <span className="grow clipped muted">
+            <LogText text={detail.conversationTitle ?? ""} />
+          </span>
+          {detail.isOwnerInferred && (
+            <span className="badge muted" title="The log does not say whose line this is">
+              inferred
+            </span>
+          )}
+        </div>
+      )}
+      <Sections sections={sections} whole={async () => (await whole()).sections} />
+      {!row.isUnparsed && (
+        <Panel title="Fields" text={async () => printJson((await whole()).fields, 2)}>
+          <FieldList fields={fields} payloadKey={payloadKey} />
+        </Panel>
+      )}
+      <Panel title="Raw" aside={formatBytes(detail.bytes)} text={async () => (await whole()).raw}>
+        <pre className="box">{raw.replaceAll("\x1b", "␛")}</pre>
+      </Panel>
+    </article>
+  );
+}

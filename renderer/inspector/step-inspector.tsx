@@ -1,0 +1,75 @@
+import { FileSearch } from "lucide-react";
+import type { ReactNode } from "react";
+import { factsSection } from "../../shared/model/detail.ts";
+import { dotted, measure } from "../../shared/model/phrase.ts";
+import { formatCost, formatCount, formatDuration } from "../../shared/model/units.ts";
+import type { StepRef } from "../../shared/protocol.ts";
+import { engine } from "../engine/connection.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { selectEvent, setQuery, toast } from "../state/actions.ts";
+import { usePreference } from "../state/store.ts";
+import { Button } from "../ui/controls.tsx";
+import { Failure } from "../ui/guard.tsx";
+import { fullTime } from "../ui/time.ts";
+import { Badges, LogText } from "../ui/words.tsx";
+import { Sections } from "./sections.tsx";
+
+export function StepInspector({ step }: { step: StepRef }): ReactNode {
+  const zone = usePreference("times");
+  const { value: detail, args, error } = useAnswer("step", [step], [step.source]);
+  if (error !== null) return <Failure message={error} />;
+  if (!detail || !args) return null;
+
+  const [shown] = args;
+  const { row, path, start, usage, events, linkedFile } = detail;
+  const used = factsSection("Usage", {
+    Input: measure(usage.input, formatCount),
+    "Cache read": measure(usage.cacheRead, formatCount),
+    "Cache write": measure(usage.cacheWrite, formatCount),
+    Output: measure(usage.output, formatCount),
+    "Cache hit": measure(usage.cacheHitRate, (rate) => `${rate}%`),
+    Cost: measure(usage.costUsd, formatCost),
+  });
+
+  async function openLinked(): Promise<void> {
+    if (!(await engine().openLinkedFile(shown)))
+      toast(`${linkedFile} is not on this machine. Put it beside the source and try again.`);
+  }
+
+  return (
+    <article key={`${shown.source} ${shown.conversation} ${shown.step}`}>
+      <h2>
+        <span>
+          <LogText text={row.name} />
+        </span>
+        <Badges badges={row.status === "ok" && row.badges.length === 0 ? [{ text: "ok", tone: "good" }] : row.badges} />
+      </h2>
+      <p className="muted">
+        {dotted(path.join(" › "), start !== null && fullTime(start, zone), measure(row.durationMs, formatDuration))}
+      </p>
+      <div className="actions">
+        {linkedFile && (
+          <Button className="button primary" title={linkedFile} onClick={openLinked}>
+            <FileSearch /> Open dump
+          </Button>
+        )}
+        {events.map(({ ref, line, kind }) => {
+          const show = (): void => {
+            // The query might hide the very line that was asked for.
+            setQuery(ref.source, "");
+            selectEvent(ref, "jump", { tab: "Timeline" });
+          };
+          return (
+            <Button key={ref.offset} title={`Show this ${kind} in the timeline`} onClick={show}>
+              {line === null ? `Raw message ${ref.offset}` : `Line ${formatCount(line)}`}
+            </Button>
+          );
+        })}
+      </div>
+      <Sections
+        sections={[...detail.sections, ...used]}
+        whole={async () => [...((detail.isClipped && (await engine().step(shown, true))) || detail).sections, ...used]}
+      />
+    </article>
+  );
+}

@@ -1,0 +1,118 @@
+import type { ConversationRef, EventRef, SourceId, StepRef } from "../../shared/protocol.ts";
+import { engine } from "../engine/connection.ts";
+import { type AppState, activeSource, type Selection, type Tab, tabOf, useApp, type Visit } from "./store.ts";
+
+const MAX_HISTORY = 100;
+
+export function sameEvent(a: EventRef | null | undefined, b: EventRef | null | undefined): boolean {
+  return Boolean(a && b && a.source === b.source && a.generation === b.generation && a.offset === b.offset);
+}
+
+export function sameConversation(
+  a: ConversationRef | null | undefined,
+  b: ConversationRef | null | undefined,
+): boolean {
+  return Boolean(a && b && a.source === b.source && a.conversation === b.conversation);
+}
+
+function here(state: AppState): Visit {
+  const source = activeSource(state);
+  return { source: source?.id ?? null, tab: tabOf(state, source), selection: state.selection };
+}
+
+function arriveAt(state: AppState, { source, tab, selection }: Visit): Partial<AppState> {
+  const step = selection?.step;
+  return {
+    active: source,
+    selection,
+    tabs: source !== null && tab ? { ...state.tabs, [source]: tab } : state.tabs,
+    paused: source !== null && selection ? { ...state.paused, [source]: true } : state.paused,
+    conversations: step
+      ? { ...state.conversations, [step.source]: { source: step.source, conversation: step.conversation } }
+      : state.conversations,
+  };
+}
+
+/** `walk` is for a move by one row or frame, which Back passes over, and `jump` for one made from outside the view. */
+export type Move = "click" | "walk" | "jump";
+
+function go(visit: Partial<Visit>, move: Move): void {
+  useApp.setState((state) => ({
+    ...arriveAt(state, { ...here(state), ...visit }),
+    ...(move !== "walk" && { past: [...state.past.slice(1 - MAX_HISTORY), here(state)], future: [] }),
+    reveals: state.reveals + Number(move === "jump"),
+  }));
+}
+
+/** Adds the other half of a selection once the engine has said what it is. */
+function complete(selection: Selection, rest: Partial<Selection>): void {
+  const state = useApp.getState();
+  if (state.selection === selection)
+    useApp.setState(arriveAt(state, { ...here(state), selection: { ...selection, ...rest } }));
+}
+
+export function selectEvent(event: EventRef, move: Move, visit: Partial<Visit> = {}): void {
+  const selection: Selection = { subject: "event", event, step: null };
+  go({ ...visit, selection }, move);
+  void engine()
+    .stepOf(event)
+    .then((step) => complete(selection, { step }));
+}
+
+export function selectStep(step: StepRef, move: Move, visit: Partial<Visit> = {}): void {
+  const selection: Selection = { subject: "step", event: null, step };
+  go({ ...visit, selection }, move);
+  void engine()
+    .eventOf(step)
+    .then((event) => complete(selection, { event }));
+}
+
+export function showConversation(ref: ConversationRef, tab?: Tab): void {
+  go({ source: ref.source, selection: null, ...(tab && { tab }) }, "click");
+  useApp.setState(({ conversations }) => ({ conversations: { ...conversations, [ref.source]: ref } }));
+}
+
+export function showSource(source: SourceId): void {
+  if (source !== activeSource(useApp.getState())?.id) go({ source, tab: undefined, selection: null }, "click");
+}
+
+export function showTab(tab: Tab): void {
+  useApp.setState((state) => ({ tabs: { ...state.tabs, [activeSource(state)?.id ?? 0]: tab } }));
+}
+
+export function travel(direction: "back" | "forward"): void {
+  useApp.setState((state) => {
+    const [from, to] = direction === "back" ? (["past", "future"] as const) : (["future", "past"] as const);
+    const visit = state[from].at(-1);
+    if (!visit) return {};
+    return {
+      ...arriveAt(state, visit),
+      [from]: state[from].slice(0, -1),
+      [to]: [...state[to], here(state)],
+      reveals: state.reveals + 1,
+    };
+  });
+}
+
+export function setPaused(source: SourceId, isPaused: boolean): void {
+  if (Boolean(useApp.getState().paused[source]) !== isPaused)
+    useApp.setState(({ paused }) => ({ paused: { ...paused, [source]: isPaused } }));
+}
+
+export function setQuery(source: SourceId, query: string): void {
+  useApp.setState(({ queries }) => ({ queries: { ...queries, [source]: query } }));
+}
+
+export function revealSecrets(areSecretsRevealed: boolean): void {
+  useApp.setState({ areSecretsRevealed });
+  void engine().revealSecrets(areSecretsRevealed);
+}
+
+export function toast(text: string): void {
+  useApp.setState({ toast: { text } });
+}
+
+export async function copy(text: string): Promise<void> {
+  await navigator.clipboard.writeText(text);
+  toast("Copied");
+}

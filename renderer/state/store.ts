@@ -1,0 +1,82 @@
+import { create } from "zustand";
+import type { HostState } from "../../shared/host.ts";
+import type { ConversationRef, EventRef, SourceId, SourceStatus, StepRef } from "../../shared/protocol.ts";
+import { DEFAULT_PREFERENCES, type Preferences } from "../../shared/settings.ts";
+
+export const TABS = ["Timeline", "Trace", "Messages"] as const;
+export type Tab = (typeof TABS)[number];
+
+/** An event and its step are selected together. `subject` is the one that the user chose, which the inspector shows. */
+export interface Selection {
+  subject: "event" | "step";
+  event: EventRef | null;
+  step: StepRef | null;
+}
+
+/** Somewhere the user has been. */
+export interface Visit {
+  source: SourceId | null;
+  tab: Tab | undefined;
+  selection: Selection | null;
+}
+
+/** What the user chose, and what the app and the engine last said. Events and steps are never kept here. */
+export interface AppState {
+  host: HostState | null;
+  sources: SourceStatus[];
+  isConnected: boolean;
+  hasEngineRestarted: boolean;
+  active: SourceId | null;
+  /** These are by source. */
+  tabs: Record<SourceId, Tab>;
+  queries: Record<SourceId, string>;
+  conversations: Record<SourceId, ConversationRef>;
+  paused: Record<SourceId, boolean>;
+  selection: Selection | null;
+  /** Goes up when the selection was made elsewhere, and views should bring it into sight. */
+  reveals: number;
+  past: Visit[];
+  future: Visit[];
+  areSecretsRevealed: boolean;
+  toast: { text: string } | null;
+}
+
+export const useApp = create<AppState>(() => ({
+  host: null,
+  sources: [],
+  isConnected: false,
+  hasEngineRestarted: false,
+  active: null,
+  tabs: {},
+  queries: {},
+  conversations: {},
+  paused: {},
+  selection: null,
+  reveals: 0,
+  past: [],
+  future: [],
+  areSecretsRevealed: false,
+  toast: null,
+}));
+
+export function activeSource({ sources, active }: AppState): SourceStatus | undefined {
+  return sources.find(({ id }) => id === active) ?? sources[0];
+}
+
+/** A database is opened for its conversations, and a log for its lines. */
+export function tabOf(state: AppState, source: SourceStatus | undefined): Tab {
+  return (source && state.tabs[source.id]) ?? (source?.format?.storage === "database" ? "Trace" : "Timeline");
+}
+
+export function usePreference<Name extends keyof Preferences>(name: Name): Preferences[Name] {
+  return useApp(({ host }) => (host?.preferences ?? DEFAULT_PREFERENCES)[name]);
+}
+
+export function receiveSources(sources: SourceStatus[]): void {
+  useApp.setState({ sources });
+}
+
+export function receiveHostState(host: HostState): void {
+  const isNewFront = host.front !== null && host.front.request !== useApp.getState().host?.front?.request;
+  useApp.setState(isNewFront ? { host, active: host.front?.source, selection: null } : { host });
+}

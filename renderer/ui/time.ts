@@ -1,0 +1,31 @@
+import { hasDate } from "../../shared/model/units.ts";
+import type { Preferences } from "../../shared/settings.ts";
+
+type Zone = Preferences["times"];
+
+/** `yyyy-mm-ddThh:mm:ss.mmm` as a clock in the zone would show it. A time of day with no date is left as written. */
+function reading(time: number, zone: Zone): string {
+  const offset = zone === "local" && hasDate(time) ? new Date(time).getTimezoneOffset() * 60_000 : 0;
+  return new Date(time - offset).toISOString().slice(0, -1);
+}
+
+export function clock(time: number, zone: Zone): string {
+  return reading(time, zone).slice(-12);
+}
+
+export function fullTime(time: number, zone: Zone): string {
+  return hasDate(time)
+    ? `${reading(time, zone).replace("T", " ")}${zone === "local" ? "" : " UTC"}`
+    : clock(time, zone);
+}
+
+const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+
+/** As short as is clear: the year and the day only where they are not today's. */
+export function shortTime(time: number, zone: Zone): string {
+  const [then, today] = [reading(time, zone), reading(Date.now(), zone)];
+  const minute = clock(time, zone).slice(0, 5);
+  if (!hasDate(time) || then.slice(0, 10) === today.slice(0, 10)) return minute;
+  const day = `${Number(then.slice(8, 10))} ${MONTHS[Number(then.slice(5, 7)) - 1]}`;
+  return then.slice(0, 4) === today.slice(0, 4) ? `${day} ${minute}` : `${day} ${then.slice(0, 4)}`;
+}
