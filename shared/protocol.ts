@@ -168,6 +168,7 @@ export interface StepDetail extends Clipped {
   path: string[];
   start: number | null;
   usage: UsageTotals;
+  usageRemark: string | null;
   sections: Section[];
   /** The events that began and ended it. */
   events: Pick<EventRow, "ref" | "line" | "kind">[];

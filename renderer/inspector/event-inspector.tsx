@@ -1,5 +1,6 @@
 import { FileX } from "lucide-react";
 import type { ReactNode } from "react";
+import type { Section } from "../../shared/model/detail.ts";
 import { printJson } from "../../shared/model/json.ts";
 import { dotted, measure } from "../../shared/model/phrase.ts";
 import { formatBytes, formatCount, formatDuration } from "../../shared/model/units.ts";
@@ -17,6 +18,10 @@ import { LogText, PhraseText } from "../ui/words.tsx";
 import { FieldList } from "./field-list.tsx";
 import { Panel, Sections } from "./sections.tsx";
 
+function rawSection({ raw, bytes }: EventDetail): Section {
+  return { title: "Raw", remark: formatBytes(bytes), type: "text", text: raw, style: "terminal" };
+}
+
 export function EventInspector({ event }: { event: EventRef }): ReactNode {
   const zone = usePreference("times");
   const { value: detail, error } = useAnswer("event", [event], [event.source]);
@@ -30,7 +35,7 @@ export function EventInspector({ event }: { event: EventRef }): ReactNode {
       </Empty>
     );
 
-  const { row, step, sections, fields, raw } = detail;
+  const { row, step, sections, fields } = detail;
   const whole = async (): Promise<EventDetail> => (detail.isClipped && (await engine().event(row.ref, true))) || detail;
   const place = row.line === null ? `message ${row.ref.offset}` : `line ${formatCount(row.line)}`;
   return (
@@ -66,9 +71,7 @@ export function EventInspector({ event }: { event: EventRef }): ReactNode {
           <FieldList fields={fields} payloadKey={payloadKey} />
         </Panel>
       )}
-      <Panel title="Raw" aside={formatBytes(detail.bytes)} text={async () => (await whole()).raw}>
-        <pre className="box">{raw.replaceAll("\x1b", "␛")}</pre>
-      </Panel>
+      <Sections sections={[rawSection(detail)]} whole={async () => [rawSection(await whole())]} />
     </article>
   );
 }

@@ -4,8 +4,9 @@ import type { Json } from "../../shared/model/json.ts";
 import { plural } from "../../shared/model/units.ts";
 import { LogText } from "../ui/words.tsx";
 
-/** Larger objects and lists, and all deep ones, start folded. */
-const MAX_OPEN_SIZE = 20;
+/** Larger objects, lists and texts, and all deep ones, start folded. */
+const MAX_OPEN_SIZE = 12;
+const MAX_OPEN_LENGTH = 200;
 const MAX_OPEN_DEPTH = 3;
 
 export type LeafActions = (path: string[], value: Json) => ReactNode;
@@ -21,7 +22,11 @@ interface NodeProps {
 
 export function JsonNode({ name, value, path, depth, actions }: NodeProps): ReactNode {
   const size = typeof value === "object" && value !== null ? Object.keys(value).length : 0;
-  const [isOpen, setIsOpen] = useState(size <= MAX_OPEN_SIZE && depth < MAX_OPEN_DEPTH);
+  const [isOpen, setIsOpen] = useState(
+    typeof value === "string"
+      ? value.length <= MAX_OPEN_LENGTH
+      : size <= MAX_OPEN_SIZE && (size === 0 || depth < MAX_OPEN_DEPTH),
+  );
   if (value === undefined) return null;
   if (size === 0) {
     const text =
@@ -35,10 +40,15 @@ export function JsonNode({ name, value, path, depth, actions }: NodeProps): Reac
     return (
       <div className="json-leaf">
         <span className="json-key">{name}</span>
-        <span className={`json-value ${value === null ? "muted" : typeof value}`}>
+        <span className={`json-value ${value === null ? "muted" : typeof value} ${isOpen ? "" : "folded"}`}>
           <LogText text={text} />
         </span>
         {actions?.(path, value)}
+        {!isOpen && (
+          <button type="button" className="link" onClick={() => setIsOpen(true)}>
+            Show all {plural(text.length, "character")}
+          </button>
+        )}
       </div>
     );
   }

@@ -81,7 +81,7 @@ function SectionView({ section, whole }: { section: Section; whole(): Promise<Se
       </dl>
     );
   } else if (isExact || pretty === undefined) {
-    const text = exactText(section).replaceAll("\x1b", "␛");
+    const text = exactText(section).replaceAll("\x1b", "\\e");
     body = (
       <pre className={section.type === "text" && section.style === "plain" ? "box prose" : "box"}>
         {isExact ? text : <LogText text={text} />}
@@ -89,7 +89,16 @@ function SectionView({ section, whole }: { section: Section; whole(): Promise<Se
     );
   }
   return (
-    <Panel title={section.title} aside={toggle} text={async () => exactText(await whole())}>
+    <Panel
+      title={section.title}
+      aside={
+        <>
+          {section.remark}
+          {toggle}
+        </>
+      }
+      text={async () => exactText(await whole())}
+    >
       {body}
     </Panel>
   );

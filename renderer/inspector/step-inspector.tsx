@@ -29,7 +29,7 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
     Output: measure(usage.output, formatCount),
     "Cache hit": measure(usage.cacheHitRate, (rate) => `${rate}%`),
     Cost: measure(usage.costUsd, formatCost),
-  });
+  }).map((section) => ({ ...section, remark: detail.usageRemark ?? undefined }));
 
   async function openLinked(): Promise<void> {
     if (!(await engine().openLinkedFile(shown)))

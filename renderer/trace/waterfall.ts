@@ -1,4 +1,4 @@
-import { Status, StepFlag } from "../../shared/model/step.ts";
+import { Status, StepFlag, StepKind } from "../../shared/model/step.ts";
 import type { TraceShape } from "../../shared/protocol.ts";
 import { hasChildren } from "./tree.ts";
 
@@ -47,7 +47,9 @@ const UNTIMED_SHARE = 0.03;
 
 /** Steps follow one another. Those with no duration share what is left of their turn. */
 function placeByOrder(shape: TraceShape, parents: Int32Array): [from: Float64Array, to: Float64Array] {
-  const { durations } = shape;
+  const { durations, kinds } = shape;
+  const takesTime = (position: number): boolean =>
+    !hasChildren(shape, position) && (kinds[position] !== StepKind.Message || durations[position] >= 0);
   const from = new Float64Array(durations.length);
   const to = new Float64Array(durations.length);
   let cursor = 0;
@@ -55,7 +57,7 @@ function placeByOrder(shape: TraceShape, parents: Int32Array): [from: Float64Arr
     let timed = 0;
     let untimed = 0;
     for (let position = first; position < end; position++) {
-      if (hasChildren(shape, position)) continue;
+      if (!takesTime(position)) continue;
       if (Number.isNaN(durations[position])) untimed++;
       else timed += durations[position];
     }
@@ -63,7 +65,7 @@ function placeByOrder(shape: TraceShape, parents: Int32Array): [from: Float64Arr
     const slot = Math.max((whole - timed) / untimed, whole * UNTIMED_SHARE);
     for (let position = first; position < end; position++) {
       from[position] = cursor;
-      if (!hasChildren(shape, position)) cursor += Number.isNaN(durations[position]) ? slot : durations[position];
+      if (takesTime(position)) cursor += Number.isNaN(durations[position]) ? slot : durations[position];
       to[position] = cursor;
     }
   }

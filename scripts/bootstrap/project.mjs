@@ -2,28 +2,29 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { CACHE, hasProgram, ROOT, SetupError, setUp, TYPESCRIPT } from "./system.mjs";
 
+/** Returns the folder that holds the program. */
+function fromCondaForge(program, condaPackage, whyNeeded) {
+  const prefix = join(CACHE, program);
+  if (!existsSync(join(prefix, "bin", program))) {
+    if (!hasProgram("micromamba")) throw new SetupError(whyNeeded);
+    setUp(`fetching ${program}`, ["micromamba", "create", "-qy", "-p", prefix, "-c", "conda-forge", condaPackage]);
+  }
+  return join(prefix, "bin");
+}
+
 /** Puts a Node that is new enough first on the PATH. */
 export function ensureNode() {
   const [major, minor] = process.versions.node.split(".").map(Number);
-  let folder = dirname(process.execPath);
-  if (major < 22 || (major === 22 && minor < 12)) {
-    folder = join(CACHE, "node/bin");
-    if (!existsSync(join(folder, "node"))) {
-      if (!hasProgram("micromamba"))
-        throw new SetupError(`Node 22.12 or newer is needed, and this is ${process.version}`);
-      setUp("fetching Node 24", [
-        "micromamba",
-        "create",
-        "-qy",
-        "-p",
-        dirname(folder),
-        "-c",
-        "conda-forge",
-        "nodejs=24",
-      ]);
-    }
-  }
+  const isNewEnough = major > 22 || (major === 22 && minor >= 12);
+  const folder = isNewEnough
+    ? dirname(process.execPath)
+    : fromCondaForge("node", "nodejs=24", `Node 22.12 or newer is needed, and this is ${process.version}`);
   process.env.PATH = folder + delimiter + process.env.PATH;
+}
+
+export function ensureLnav() {
+  if (!hasProgram("lnav"))
+    process.env.PATH += delimiter + fromCondaForge("lnav", "lnav", "the benchmark needs lnav on the PATH");
 }
 
 function changedAt(path) {

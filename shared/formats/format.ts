@@ -37,6 +37,8 @@ export interface Conversations {
   label(step: StepView): StepLabel;
   explain(step: StepView): Section[];
   message(step: StepView, role: Role): MessageText;
+  /** Set where the source does not record which step used which tokens. */
+  usageRemark?: string;
   linkedFile?(step: StepView): LinkedFile | undefined;
 }
 

@@ -5,7 +5,7 @@ import type { Tone } from "./phrase.ts";
 export type TextStyle = "plain" | "code" | "markdown" | "terminal";
 
 /** A panel of the inspector, as data, so that a format can add one without touching a view. */
-export type Section = { title: string } & (
+export type Section = { title: string; remark?: string } & (
   | { type: "text"; text: string; style: TextStyle }
   | { type: "json"; value: Json }
   | { type: "diff"; before: string; after: string }

@@ -5,6 +5,8 @@ import { type SymbolId, Symbols } from "./symbols.ts";
 import { Positions } from "./table.ts";
 import { EventFlag, EventTable, NO_STEP, type Row, type StepIndex, StepTable, UsageTable } from "./tables.ts";
 
+const MAX_UNTIMED_RUN = 50;
+
 /**
  * All that is kept in memory about one source. Folds change it through these methods only, so that the effect of a
  * record that is still being written can be taken back.
@@ -88,11 +90,11 @@ export class EventIndex {
   }
 
   /** Ends a step at an event, which takes on the step's status and duration. */
-  close(step: StepIndex, row: Row, status: Status, durationMs: number = this.elapsed(step, row)): void {
+  close(step: StepIndex, row: Row, status: Status, ending = "", durationMs: number = this.elapsed(step, row)): void {
     const { events, steps } = this;
     if (step === NO_STEP) return;
     this.attach(row, step);
-    this.settle(step, status);
+    this.settle(step, status, ending);
     steps.lastRow[step] = row;
     steps.durationMs[step] = durationMs;
     events.durationMs[row] = durationMs;
@@ -110,7 +112,7 @@ export class EventIndex {
   ): StepIndex {
     const step = this.open(kind, parent, row, name, kind === StepKind.Tool ? StepFlag.ToolCall : 0);
     if (durationMs > 0) this.steps.start[step] -= durationMs;
-    this.close(step, row, status, durationMs);
+    this.close(step, row, status, "", durationMs);
     return step;
   }
 
@@ -120,7 +122,8 @@ export class EventIndex {
     this.#willChange(step);
     this.steps.status[step] = status;
     this.steps.flags[step] &= ~StepFlag.Open;
-    if (ending !== "") this.steps.ending[step] = this.symbols.idOf(ending);
+    // Most steps have no ending, and memory that is never written costs nothing.
+    if (ending !== "" || this.steps.ending[step] !== 0) this.steps.ending[step] = this.symbols.idOf(ending);
   }
 
   /** Takes back an end that turned out to be another step's. */
@@ -141,6 +144,13 @@ export class EventIndex {
 
   isOpen(step: StepIndex): boolean {
     return (this.steps.flags[step] & StepFlag.Open) !== 0;
+  }
+
+  /** The time of an event, or for one that has none, such as a panic, of the last before it that has. */
+  timeNear(row: Row): number {
+    let timed = row;
+    while (timed > Math.max(0, row - MAX_UNTIMED_RUN) && Number.isNaN(this.events.time[timed])) timed--;
+    return this.events.time[timed];
   }
 
   /** NaN where the clock went backwards: that is no duration. */

@@ -1,6 +1,6 @@
 import type { EventIndex } from "./event-index.ts";
 import { LEVEL_NAMES, type LevelName } from "./level.ts";
-import { cacheHitRate, isFailure, Status, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
+import { cacheHitRate, isFailure, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
 import { NO_STEP, type StepIndex, type StepTable, type UsageTable } from "./tables.ts";
 
 export interface StepCounts {
@@ -44,8 +44,8 @@ export function countStep(counts: ConversationCounts, steps: StepTable, step: St
   if (!isFailure(steps.status[step])) return;
   const isCall = kind === StepKind.Tool || (flags & StepFlag.ToolCall) !== 0;
   if (isCall) counts.failedToolCalls++;
-  if (isCall || kind === StepKind.Subagent || (flags & StepFlag.UserTurn && steps.status[step] === Status.Failed))
-    counts.failures++;
+  const isCrash = kind === StepKind.Span && steps.parent[step] === steps.conversation[step];
+  if (isCall || isCrash || kind === StepKind.Subagent || flags & StepFlag.UserTurn) counts.failures++;
 }
 
 export function countByConversation({ steps }: EventIndex): Map<StepIndex, ConversationCounts> {

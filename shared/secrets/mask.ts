@@ -1,4 +1,4 @@
-import { type Fields, isFields, type Json } from "../model/json.ts";
+import { type Fields, isFields, type Json, printJson } from "../model/json.ts";
 import { withoutEscapes } from "../scan/clean.ts";
 import { findSecrets } from "./find.ts";
 import { isSecretValue, type Sensitivity, sensitivityOf } from "./names.ts";
@@ -6,15 +6,19 @@ import { isSecretValue, type Sensitivity, sensitivityOf } from "./names.ts";
 /** What stands in a secret's place. */
 export const HIDDEN = "[hidden]";
 
-export function maskText(original: string): string {
+const COLOUR_IN_JSON = /\\{1,8}u001b\[[\d;]*m/gi;
+
+/** `hidden` gathers the secrets. */
+export function maskText(original: string, hidden: string[] = []): string {
   // Colour codes may stand between a name and its value. A text with a secret loses them.
-  const text = withoutEscapes(original);
+  const text = withoutEscapes(original.includes("u001") ? original.replace(COLOUR_IN_JSON, "") : original);
   const secrets = findSecrets(text);
   if (secrets.length === 0) return text === original || findSecrets(original).length === 0 ? original : text;
   let masked = "";
   let at = 0;
   for (const [start, end] of secrets) {
     if (start >= at) masked += text.slice(at, start) + HIDDEN;
+    hidden.push(text.slice(start, end));
     at = Math.max(at, end);
   }
   return masked + text.slice(at);
@@ -30,7 +34,7 @@ function nameOf(text: Json | undefined): Name | undefined {
   return sensitivity && { text: text as string, sensitivity };
 }
 
-/** Unchanged parts are shared with the original. `hidden` gathers the values that only their names gave away. */
+/** Unchanged parts are shared with the original. */
 function mask(value: Json | undefined, name: Name | undefined, hidden: string[]): Json | undefined {
   if (value === undefined || value === null || typeof value === "boolean") return value;
   if (Array.isArray(value)) {
@@ -53,7 +57,7 @@ function mask(value: Json | undefined, name: Name | undefined, hidden: string[])
     hidden.push(text);
     return HIDDEN;
   }
-  return typeof value === "string" ? maskText(value) : value;
+  return typeof value === "string" ? maskText(value, hidden) : value;
 }
 
 function maskEntries(fields: Fields, inherited: Name | undefined, hidden: string[]): Fields {
@@ -75,14 +79,18 @@ export function maskFields(fields: Fields): Fields {
   return maskEntries(fields, undefined, []);
 }
 
+const MAX_SECRETS_SOUGHT = 200;
+
 /** A record's own text, with all masked that is masked in its fields. */
 export function maskRaw(raw: string, fields: Fields): string {
   const hidden: string[] = [];
   maskEntries(fields, undefined, hidden);
-  let masked = maskText(raw);
-  // A very short value would be found all over the text; where it follows its name it is already gone.
-  for (const secret of new Set(hidden.filter(({ length }) => length >= 4))) {
+  // A very short value would be found all over the text; where it follows its name it is masked anyway.
+  const secrets = [...new Set(hidden.filter(({ length }) => length >= 4))].sort((a, b) => b.length - a.length);
+  let masked = raw;
+  for (const secret of secrets.slice(0, MAX_SECRETS_SOUGHT)) {
     masked = masked.replaceAll(JSON.stringify(secret).slice(1, -1), HIDDEN).replaceAll(secret, HIDDEN);
   }
-  return masked;
+  // Seeking each of very many would take too long, so such a record is shown as its masked fields.
+  return secrets.length > MAX_SECRETS_SOUGHT ? printJson(maskFields(fields)) : maskText(masked);
 }

@@ -30,8 +30,9 @@ export function titleOf(reader: Reader, root: StepIndex): string {
 }
 
 /** When a conversation was last active. A log's has no duration of its own. */
-function lastActive({ index: { events, steps } }: Reader, root: StepIndex): number {
-  return steps.start[root] + steps.durationMs[root] || events.time[steps.lastRow[root]];
+export function lastActive({ index }: Reader, root: StepIndex): number {
+  const { start, durationMs, lastRow } = index.steps;
+  return start[root] + durationMs[root] || index.timeNear(lastRow[root]);
 }
 
 /** Newest first, by their place in the source rather than by clocks. */

@@ -7,7 +7,7 @@ import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
 import { sumUsage, type UsageTotals } from "../../../shared/model/totals.ts";
 import type { Trace } from "../../../shared/model/trace.ts";
 import type { Clipped, ConversationRef, StepDetail, StepRow, TraceShape } from "../../../shared/protocol.ts";
-import { countsOf, titleOf } from "./conversations.ts";
+import { countsOf, lastActive, titleOf } from "./conversations.ts";
 import { kindOf } from "./events.ts";
 import type { Reader } from "./reader.ts";
 
@@ -30,10 +30,11 @@ export function usageUnder(reader: Reader, trace: Trace, step: StepIndex): Usage
   return sumUsage(reader.index.usage, entries.flat());
 }
 
-function durationOf({ index }: Reader, step: StepIndex): number {
-  const { steps } = index;
-  const isLogged = steps.kind[step] === StepKind.Conversation && Number.isNaN(steps.durationMs[step]);
-  return isLogged ? index.elapsed(step, steps.lastRow[step]) : steps.durationMs[step];
+function durationOf(reader: Reader, step: StepIndex): number {
+  const { kind, start, durationMs } = reader.index.steps;
+  if (kind[step] !== StepKind.Conversation) return durationMs[step];
+  const elapsed = lastActive(reader, step) - start[step];
+  return elapsed >= 0 ? Math.round(elapsed * 1000) / 1000 : Number.NaN;
 }
 
 export function traceShape(reader: Reader, root: StepIndex, elsewhere: ConversationRef[]): TraceShape {
@@ -140,6 +141,7 @@ export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<
   return {
     row: stepRow(reader, trace, step),
     path,
+    usageRemark: step === trace.root ? null : (reader.conversations.usageRemark ?? null),
     linkedFile: reader.conversations.linkedFile?.(view)?.name ?? null,
     start: known(steps.start[step]),
     usage: usageUnder(reader, trace, step),

@@ -69,6 +69,6 @@ export class Connection {
 
   #open(): Database.Database {
     this.#openedOn = this.#fileState();
-    return openDatabase(`${pathToFileURL(this.#path).href}${this.#isAtRest ? "?immutable=1" : ""}`);
+    return openDatabase(this.#isAtRest ? `${pathToFileURL(this.#path).href}?immutable=1` : this.#path);
   }
 }

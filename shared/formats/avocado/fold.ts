@@ -94,8 +94,7 @@ function endRequest(
   ending: string,
 ): void {
   const total = record.number(F.totalDurationMs);
-  index.settle(request, status, ending);
-  index.close(request, record.row, status, total >= 0 ? total : index.elapsed(request, record.row));
+  index.close(request, record.row, status, ending, total >= 0 ? total : index.elapsed(request, record.row));
 }
 
 /** Returns the level that the row deserves. */

@@ -160,12 +160,11 @@ const toolResult: Handler = (writers, record, index) => {
   const { row } = record;
   const ok = record.number(F.ok);
   const status = ok === 0 ? Status.Failed : ok === 1 ? Status.Ok : Status.Unknown;
-  let step = takePending(writers, "calls", record.number(F.callId), row, index);
-  if (step === NO_STEP) {
-    step = index.open(StepKind.Tool, innermost(claim(writers, record, index, "other")), row, record.symbol(F.toolName));
-    index.settle(step, status, "call not logged");
-  }
-  index.close(step, row, status, record.number(F.durationMs));
+  const call = takePending(writers, "calls", record.number(F.callId), row, index);
+  const step =
+    call ||
+    index.open(StepKind.Tool, innermost(claim(writers, record, index, "strayResult")), row, record.symbol(F.toolName));
+  index.close(step, row, status, call === NO_STEP ? "call not logged" : "", record.number(F.durationMs));
   if (ok === 0) index.events.level[row] = Level.Error;
 };
 
@@ -188,7 +187,7 @@ const subagentStop: Handler = (writers, record, index) => {
     takePending(writers, "agents", record.number(F.agentId), row, index) ||
     index.open(StepKind.Subagent, innermost(claim(writers, record, index, "other")), row, record.symbol(F.agentType));
   const durationMs = index.steps.firstRow[step] === row ? Number.NaN : index.elapsed(step, row);
-  index.close(step, row, hasFailed ? Status.Failed : Status.Ok, durationMs);
+  index.close(step, row, hasFailed ? Status.Failed : Status.Ok, "", durationMs);
   if (hasFailed) index.events.level[row] = Level.Error;
 };
 

@@ -66,7 +66,7 @@ export function removeWriter(writers: Writers, writer: Writer): void {
   writers.splice(writers.indexOf(writer), 1);
 }
 
-export type Move = "prompt" | "turnStart" | "call" | "turnEnd" | "runEnd" | "other";
+export type Move = "prompt" | "turnStart" | "call" | "turnEnd" | "runEnd" | "strayResult" | "other";
 
 /** Whether the order of a run lets this process write such a line now. */
 export function fits(writer: Writer, move: Move, turnIndex: number, time: number): boolean {
@@ -84,6 +84,8 @@ export function fits(writer: Writer, move: Move, turnIndex: number, time: number
       return isInTurn && turnIndex === writer.turnIndex;
     case "runEnd":
       return writer.run !== NO_STEP && !isInTurn;
+    case "strayResult":
+      return false;
     case "other":
       return true;
   }

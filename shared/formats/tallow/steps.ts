@@ -4,7 +4,7 @@ import { bad, measure, muted, phrase } from "../../model/phrase.ts";
 import { StepKind } from "../../model/step.ts";
 import type { StepView } from "../../model/step-view.ts";
 import { encodeText } from "../../model/text.ts";
-import { formatBytes, plural } from "../../model/units.ts";
+import { formatBytes } from "../../model/units.ts";
 import type { Conversations, StepLabel } from "../format.ts";
 import { describeArguments } from "../tool-call.ts";
 import { alterations, crashName, explain } from "./summaries.ts";
@@ -18,12 +18,11 @@ function label(step: StepView): StepLabel {
   switch (step.kind) {
     case StepKind.Turn:
       return { name: `Run ${step.ordinal}`, words: phrase(muted(data.promptPreview ?? "prompt not logged")) };
-    case StepKind.Request: {
-      const tools = measure(dataOf(step.last).toolResultCount, (count) =>
-        count === 0 ? "no tools" : plural(count, "tool"),
-      );
-      return { name: `Turn ${asText(data.turnIndex)}`, words: phrase(muted(tools)) };
-    }
+    case StepKind.Request:
+      return {
+        name: `Turn ${asText(data.turnIndex)}`,
+        words: phrase(dataOf(step.last).toolResultCount === 0 && muted("a reply with no tools")),
+      };
     case StepKind.Subagent: {
       const { exitCode = 0 } = dataOf(step.last);
       const badges = [

@@ -25,6 +25,7 @@ export const chattyDatabase: DatabaseFormat = {
     title: ({ header }) => asText(header.title),
     label,
     explain,
+    usageRemark: "matched by order",
     linkedFile: dumpOf,
     message({ first }) {
       const text = textOf(first);

@@ -108,8 +108,7 @@ function resolve(
   if (step !== NO_STEP && index.steps.lastRow[step] === index.steps.firstRow[step]) index.close(step, row, status);
   else {
     const orphan = index.open(kind, turn?.step ?? unowned(record, index), row);
-    index.settle(orphan, status, "start not logged");
-    index.close(orphan, row, status, Number.NaN);
+    index.close(orphan, row, status, "start not logged", Number.NaN);
   }
   if (turn) turn.askedAt = index.events.time[row];
 }
@@ -182,8 +181,7 @@ function foldStreamEvent(state: State, kind: EventKind | undefined, record: Scan
     // The end just logged was the older stream's.
     const endRow = index.steps.lastRow[turn.step];
     index.reopen(turn.step);
-    index.settle(turn.displaced, Status.Unfinished, "superseded");
-    index.close(turn.displaced, endRow, Status.Unfinished);
+    index.close(turn.displaced, endRow, Status.Unfinished, "superseded");
     index.events.subject[endRow] = 0;
   }
 }

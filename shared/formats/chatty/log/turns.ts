@@ -60,8 +60,7 @@ function abandonWaiting(turn: Turn, index: EventIndex): void {
 
 export function endTurn(turn: Turn, index: EventIndex, row: Row, status: Status, ending: string): void {
   abandonWaiting(turn, index);
-  index.settle(turn.step, status, ending);
-  index.close(turn.step, row, status);
+  index.close(turn.step, row, status, ending);
   index.events.subject[row] = turn.subject;
 }
 

@@ -1,0 +1,78 @@
+import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { assistant, chattyDatabase, toolCall, user } from "../support/database.ts";
+import { generateLog, REFERENCE } from "../support/generator.ts";
+import { tallow, tallowSession } from "../support/logs.ts";
+import { fixture, isolatedEnv, scratchFolder } from "../support/scratch.ts";
+
+export const MEGABYTES = 500;
+const folder = scratchFolder();
+export const env = isolatedEnv();
+cpSync(join(REFERENCE, "tools/lnav-formats.json"), join(env.XDG_CONFIG_HOME, "lnav/formats/installed/turnscope.json"));
+
+const made = new Map<string, { path: string; records: number }>();
+
+/** Each input is written once, when it is first asked for. lnav knows the formats by these file names. */
+function once(name: string, write: (path: string) => number) {
+  const path = join(folder, name);
+  if (!made.has(name)) made.set(name, { path, records: write(path) });
+  return made.get(name);
+}
+
+export const generated = (format: string) =>
+  once(`${format}.log`, (path) => generateLog(format, MEGABYTES, path).records);
+
+/** A real sample over and over: its colour, its multi-line events and its many shapes of line. */
+export const repeated = (sample: string, name: string) =>
+  once(name, (path) => {
+    const block = readFileSync(fixture(sample), "utf8").repeat(20);
+    for (let bytes = 0; bytes < MEGABYTES * 1e6; bytes += Buffer.byteLength(block)) appendFileSync(path, block);
+    return 0;
+  });
+
+const turn = (turnIndex: number, name = "bash") =>
+  tallow("tool/call", { toolCallId: "t", name, args: { command: "make" } }) +
+  tallow("tool/result", { toolCallId: "t", name, ok: turnIndex % 50 > 0, durationMs: turnIndex % 3000 }) +
+  tallow("turn/end", { turnIndex, toolResultCount: 1 }) +
+  tallow("turn/start", { turnIndex: turnIndex + 1 });
+
+export const tenMillionRows = () =>
+  once("ten-million.log", (path) => {
+    for (let session = 0; session < 1000; session++) {
+      appendFileSync(
+        path,
+        tallowSession(`s${session}`, "Go") +
+          Array.from({ length: 2499 }, (_, at) => turn(at, at % 3 ? "read" : "bash")).join(""),
+      );
+    }
+    return 10_000_000;
+  });
+
+export const hugeSession = () =>
+  once("huge-session.log", (path) => {
+    writeFileSync(
+      path,
+      tallowSession("huge", "Huge") +
+        Array.from({ length: 25_000 }, (_, at) => turn(at)).join("") +
+        tallowSession("small", "Small"),
+    );
+    return 0;
+  });
+
+export const hugeStoredConversation = () =>
+  once("conversations.db", (path) => {
+    const { database, save } = chattyDatabase(path);
+    const items = Array.from({ length: 7 }, (_, at) =>
+      toolCall("read_file", { path: `src/${at}.rs` }, { output: "fn main() {}\n".repeat(10) }),
+    );
+    save(
+      "huge",
+      Array(5000)
+        .fill([user("Read it"), assistant("Done")])
+        .flat(),
+      Array(5000).fill([null, { items }]).flat(),
+    );
+    save("small", [user("Hi"), assistant("Hello")], [], 1_790_000_001);
+    database.close();
+    return 0;
+  });

@@ -1,0 +1,180 @@
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { chattyLog } from "../../shared/formats/chatty/index.ts";
+import { Symbols } from "../../shared/model/symbols.ts";
+import { declareFields, type Field, field } from "../../shared/scan/fields.ts";
+import { type Grammar, jsonLines } from "../../shared/scan/grammar.ts";
+import { hashBytes } from "../../shared/scan/interner.ts";
+import { ScannedRecord } from "../../shared/scan/scanned-record.ts";
+import { RECORD_WIDTH, Scanner } from "../../shared/scan/scanner.ts";
+import { Slice } from "../../shared/scan/slice.ts";
+import { TimeReader } from "../../shared/scan/time.ts";
+import { textOf } from "../support/engine.ts";
+
+fc.configureGlobal({ seed: 20_270_102, numRuns: 400 });
+
+/** Each record's fields by name, or null for an unparsed line. */
+function scan(text: string, fields: readonly Field[], grammars: readonly Grammar[]) {
+  const { bytes, end } = Slice.of(text);
+  const batch = new Scanner(fields, grammars).scan(bytes, end, false);
+  const record = new ScannedRecord(batch, new Symbols());
+  return Array.from({ length: batch.records.length / RECORD_WIDTH }, (_, row) => {
+    record.moveTo(row, batch.records[row * RECORD_WIDTH + 2], batch.records[row * RECORD_WIDTH + 3]);
+    const read = (wanted: Field) =>
+      wanted.type === "symbol" || wanted.type === "tag" ? record.text(wanted) : record.number(wanted);
+    return record.grammar < 0
+      ? null
+      : Object.fromEntries(
+          fields.filter((wanted) => record.has(wanted)).map((wanted) => [wanted.paths[0], read(wanted)]),
+        );
+  });
+}
+
+describe("JSON lines", () => {
+  const FIELDS = Object.values(
+    declareFields({
+      a: field("tag", "a"),
+      name: field("symbol", "d.name"),
+      n: field("number", "d.n"),
+      ok: field("flag", "ok"),
+    }),
+  );
+
+  // Spelled by hand rather than by JSON.stringify, for the blanks, escapes and repeated keys that it never writes.
+  const blank = fc.constantFrom("", "", "", "", " ", "\t ");
+  const key = fc.constantFrom('"a"', '"d"', '"d"', '"name"', '"n"', '"ok"', '"x"', '"\\u0061"', '"n\\u0061me"', '""');
+  const scalar = fc.oneof(
+    fc.constantFrom('"x"', '"y"', '""', '"\\"a\\":1"', '"é😀"', '"\\u00e9\\n"', '"\\\\"', "null", "true", "false"),
+    fc.constantFrom("0", "-0.5", "12", "1e3", "2.50", "123456789012345678", "1E-2"),
+    fc.string({ unit: "grapheme", maxLength: 12 }).map((text) => JSON.stringify(text)),
+  );
+  const { object } = fc.letrec<{ object: string; value: string }>((tie) => ({
+    object: fc
+      .array(fc.tuple(blank, key, blank, blank, tie("value"), blank), { maxLength: 4 })
+      .map((pairs) => `{${pairs.map(([a, name, b, c, value, d]) => `${a}${name}${b}:${c}${value}${d}`).join(",")}}`),
+    value: fc.oneof(
+      { maxDepth: 3 },
+      scalar,
+      scalar,
+      tie("object"),
+      fc.array(tie("value"), { maxLength: 2 }).map((items) => `[${items.join(", ")}]`),
+    ),
+  }));
+  const damage = fc.tuple(
+    fc.nat(),
+    fc.nat(2),
+    fc.constantFrom("", '"', "\\", ",", "}", "{", "0", ".", "e", "\x01", "x", " "),
+  );
+
+  function expected(line: string) {
+    let value: Record<string, Record<string, unknown>>;
+    try {
+      value = JSON.parse(line, (_key, item, context?: { source?: string }) =>
+        typeof item === "number" ? Object.assign(Object(item), context) : item,
+      );
+    } catch {
+      return null;
+    }
+    if (value?.constructor !== Object) return null;
+    const asSymbol = (item) =>
+      item instanceof Number ? item.source : typeof item === "object" ? undefined : item?.toString();
+    const asNumber = (item) =>
+      item instanceof Number
+        ? Number(item)
+        : typeof item === "string" && /^[-\d]/.test(item) && !Number.isNaN(Number(item))
+          ? Number(item)
+          : undefined;
+    const inner = value.d?.constructor === Object ? value.d : {};
+    const ok = typeof value.ok === "boolean" ? Number(value.ok) : undefined;
+    return Object.fromEntries(
+      Object.entries({ a: asSymbol(value.a), "d.name": asSymbol(inner.name), "d.n": asNumber(inner.n), ok }).filter(
+        ([, item]) => item !== undefined,
+      ),
+    );
+  }
+
+  test("agree with JSON.parse, whole or damaged, by the slow way and the fast", () => {
+    fc.assert(
+      fc.property(fc.array(fc.tuple(object, fc.array(damage, { maxLength: 6 })), { maxLength: 6 }), (cases) => {
+        // A damaged line follows its whole self, so that it meets the shape that was learned from it.
+        const lines = cases
+          .flatMap(([whole, damages]) => [
+            whole,
+            whole,
+            ...damages.map(([at, cut, put]) => [...whole].toSpliced(at % whole.length, cut, put).join("")),
+          ])
+          .filter((line) => line.trim() !== "");
+        expect(scan(lines.join("\n"), FIELDS, [jsonLines(FIELDS)])).toEqual(lines.map(expected));
+      }),
+    );
+  });
+
+  test("nested past the limit are unparsed, not a crash", () => {
+    const nested = (depth: number) => `{"x":${"[".repeat(depth)}${"]".repeat(depth)}}`;
+    expect(scan(`${nested(400)}\n${nested(100_000)}`, FIELDS, [jsonLines(FIELDS)])).toEqual([{}, null]);
+  });
+});
+
+test("a tracing line reads the same from a learned shape as on its own", () => {
+  const lines = ["desktop-faults.log", "desktop-faults.compact.log"].flatMap((name) =>
+    textOf(`chatty/logs/${name}`).split("\n").slice(2, 160),
+  );
+  const edit = fc.tuple(
+    fc.nat(),
+    fc.nat(3),
+    fc.constantFrom("", " ", '"', "=", ",", "7", "true", " conv_id=x", "\\", "\x1b[0m"),
+  );
+  fc.assert(
+    fc.property(fc.constantFrom(...lines), edit, (line, [at, cut, put]) => {
+      const edited = line.slice(0, at % line.length) + put + line.slice((at % line.length) + cut);
+      const [alone] = scan(edited, chattyLog.fields, chattyLog.grammars);
+      fc.pre(alone !== null && alone !== undefined);
+      expect(scan(`${line}\n${edited}\n`, chattyLog.fields, chattyLog.grammars).at(-1)).toEqual(alone);
+    }),
+    { numRuns: 1500 },
+  );
+});
+
+describe("times", () => {
+  const reader = new TimeReader();
+  const read = (text: string) => reader.read(Slice.of(text), 0);
+
+  test("agree with Date.parse in every spelling", () => {
+    const date = fc.date({ min: new Date(1e9), max: new Date(4e12), noInvalidDate: true });
+    fc.assert(
+      fc.property(
+        date,
+        fc.constantFrom("Z", "", "+02:00", "-0630", "z"),
+        fc.constantFrom("T", " "),
+        fc.constantFrom(19, 21, 23),
+        (when, zone, gap, length) => {
+          const local = when.toISOString().slice(0, length);
+          expect(read(local.replace("T", gap) + zone)).toBe(Date.parse(local + (zone.toUpperCase() || "Z")));
+        },
+      ),
+    );
+  });
+
+  test("keep microseconds, and refuse dates that do not exist", () => {
+    expect(read("2026-09-14T09:12:03.481225Z") - read("2026-09-14T09:12:03.481Z")).toBeCloseTo(0.225, 3);
+    expect(read("2026-09-14 09:12:03,481")).toBe(Date.parse("2026-09-14T09:12:03.481Z"));
+    for (const text of [
+      "2026-02-30T00:00:00Z",
+      "2026-13-01T00:00:00Z",
+      "2026-01-01T24:00:00Z",
+      "2026-01-01T00:00:61.000Z",
+      "20x6-01-01T00:00:00Z",
+    ])
+      expect(read(text)).toBeNaN();
+  });
+});
+
+test("ids that differ a little do not collide", () => {
+  const ids = Array.from({ length: 100_000 }, (_, at) => [
+    `call_${at}`,
+    `${String(at).padStart(8, "0")}-902a-474f-91fa-2ac0079dd25a`,
+    `toolu_01${at.toString(36)}AAAA`,
+  ]).flat();
+  const hashes = ids.map((id) => Slice.of(id)).map(({ view, end }) => hashBytes(view, 0, end));
+  expect(new Set(hashes).size).toBe(ids.length);
+});
