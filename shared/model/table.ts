@@ -30,10 +30,7 @@ export abstract class Table {
     if (capacity <= this.#capacity) return;
     this.#capacity = Math.max(Math.ceil(capacity), this.#capacity * 2, 256);
     for (const [name, column] of this.#columns()) {
-      const grown = resized(column.subarray(0, this.length), this.#capacity);
-      // Detaching frees the old memory now rather than at some later collection.
-      column.buffer.transfer(0);
-      Object.assign(this, { [name]: grown });
+      Object.assign(this, { [name]: resized(column.subarray(0, this.length), this.#capacity) });
     }
   }
 

@@ -100,10 +100,10 @@ export async function window() {
   let running: Awaited<ReturnType<typeof launch>>;
   const firstRows = await timed(async () => {
     running = await launch([path]);
-    await running.page.waitForFunction('document.querySelector("[role=row]")');
+    await running.page.waitForFunction(() => document.querySelector("[role=row]"));
   });
   report("window: launch to first rows, 10 million rows", ms(firstRows));
-  await running.page.waitForFunction('document.querySelector("[role=grid]").ariaRowCount === "10000000"', null, {
+  await running.page.waitForFunction(() => document.querySelector("[role=grid]").ariaRowCount === "10000000", null, {
     timeout: 120_000,
   });
   await scrolling(running.page, "them", "[role=grid]");

@@ -189,3 +189,11 @@ test("another program's tracing output is not taken for Chatty's", async () => {
   });
   expect(await log.lines("target:shop::http")).toEqual([2, 3]);
 });
+
+test("blanks at the end of a line are no part of its last value", async () => {
+  const frame = (blanks: string) =>
+    chatty("TRACE", "chatty_gpui::render::list", `render_message_list total=0 conversation_id=Some("c1")${blanks}`);
+  const log = await open(fileWith(frame("") + frame("  ") + frame(" \t")));
+  expect(log.totals().conversations).toBe(1);
+  expect(log.fieldsAt(2).conversation_id).toBe("c1");
+});

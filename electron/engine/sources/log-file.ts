@@ -13,12 +13,14 @@ export function readBytes(fd: number, start: number, end: number): Buffer {
 }
 
 /** Text has next to no control bytes. A run of zeros counts once: a crash or a truncation leaves those in logs. */
-function refuseBinary(head: Buffer): void {
+function refuseUnreadable(head: Buffer): void {
   const text = head.toString("latin1", 0, 8192).replace(/\0+/g, "\0");
   // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
   const controls = text.match(/[\0-\x06\x0e-\x1a\x1c-\x1f]/g)?.length ?? 0;
   if (text.startsWith("\x1f\x8b") || text.startsWith("\x28\xb5\x2f\xfd"))
     throw new InputError("this file is compressed; unpack it first");
+  if (!head.includes(0x0a) && /\r.+\r./.test(text))
+    throw new InputError("its lines end in CR alone; save it with LF or CRLF");
   const isAllZeros = text === "\0" && !head.includes(0x0a);
   if (isAllZeros || (controls > 1 && controls > text.length * 0.03))
     throw new InputError("this is a binary file, not a log");
@@ -95,7 +97,7 @@ export class LogFile {
     this.#decoded?.spool.close();
     this.#decoded = undefined;
     this.encoding = { fffe: "UTF-16LE", feff: "UTF-16BE" }[head.toString("hex", 0, 2)] ?? "UTF-8";
-    if (this.encoding === "UTF-8") refuseBinary(head);
+    if (this.encoding === "UTF-8") refuseUnreadable(head);
     else {
       this.#decoded = { spool: new Spool(), decoder: new TextDecoder(this.encoding) };
       this.#decoded.spool.unlink();

@@ -3,7 +3,7 @@ import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
 import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
-import { Slice } from "../../scan/slice.ts";
+import { Byte, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
 import { type Body, BodySplitter, PLAIN, PRETTY } from "./body.ts";
 import { ENVELOPE, type KnownEvent, type TracingFields } from "./fields.ts";
@@ -24,16 +24,17 @@ interface Trailer {
 }
 
 /** The pretty form ends each event with where it was logged and the spans it was in. */
-function readTrailer(record: Slice, { isPretty }: Header): Trailer {
+function readTrailer(record: Slice, { isPretty, bodyStart }: Header): Trailer {
   const trailer: Trailer = { bodyEnd: record.end, spans: [] };
   while (isPretty && trailer.location === undefined) {
-    const lineStart = record.bytes.lastIndexOf(0x0a, trailer.bodyEnd - 1);
+    const lineStart = record.bytes.lastIndexOf(Byte.Newline, trailer.bodyEnd - 1);
     const match = lineStart > record.start && PRETTY_TRAILER.exec(record.text(lineStart, trailer.bodyEnd));
     if (!match) break;
     trailer.bodyEnd = lineStart;
     if (match[1]) trailer.location = match[1];
     else trailer.spans.push(match[2]);
   }
+  while (trailer.bodyEnd > bodyStart && record.bytes[trailer.bodyEnd - 1] <= Byte.Space) trailer.bodyEnd--;
   return trailer;
 }
 
