@@ -1,4 +1,4 @@
-export type MenuName = "File" | "Edit" | "View" | "Go";
+export type MenuName = "File" | "Edit" | "View" | "Go" | "Help";
 
 export interface CommandSpec {
   label: string;
@@ -9,16 +9,32 @@ export interface CommandSpec {
   keys?: string[];
 }
 
-/** The one list behind the menus and the keys. */
+/** The one list behind the menus, the palette and the keys. */
 export const COMMANDS = {
   open: { label: "Open…", menu: "File", group: 0, keys: ["Mod+o"] },
+  connect: { label: "Connect to a Server…", menu: "File", group: 0 },
   openDemo: { label: "Open the Demo Data", menu: "File", group: 0 },
   closeSource: { label: "Close Source", menu: "File", group: 1, keys: ["Mod+w"] },
+  query: { label: "Filter", menu: "Edit", group: 0, keys: ["/", "Mod+l"] },
+  toggleFilter: { label: "Switch the Filter Off or On", menu: "Edit", group: 0, keys: ["t"] },
+  toggleContext: { label: "Context Around Matches", menu: "Edit", group: 0, keys: ["c"] },
+  saveQuery: { label: "Save the Query…", menu: "Edit", group: 0, keys: ["Mod+s"] },
+  find: { label: "Find", menu: "Edit", group: 1, keys: ["Mod+f"] },
+  findNext: { label: "Find Next", menu: "Edit", group: 1, keys: ["n", "F3"] },
+  findPrevious: { label: "Find Previous", menu: "Edit", group: 1, keys: ["Shift+n", "Shift+F3"] },
+  copyLines: { label: "Copy as Original Lines", menu: "Edit", group: 2, keys: ["y"] },
+  bookmark: { label: "Add or Remove Bookmark", menu: "Edit", group: 2, keys: ["m"] },
+  bookmarkNote: { label: "Bookmark With a Note…", menu: "Edit", group: 2, keys: ["Shift+m"] },
   showTimeline: { label: "Timeline", menu: "View", group: 0, keys: ["Mod+1"] },
   showTrace: { label: "Trace", menu: "View", group: 0, keys: ["Mod+2"] },
   showMessages: { label: "Messages", menu: "View", group: 0, keys: ["Mod+3"] },
   toggleFollow: { label: "Follow or Pause", menu: "View", group: 1, keys: ["f"] },
   toggleWrap: { label: "Wrap Lines", menu: "View", group: 1, keys: ["w"] },
+  toggleMerge: { label: "Merge Sources Into One Timeline", menu: "View", group: 1 },
+  toggleSort: { label: "Sort by Duration", menu: "View", group: 1, keys: ["s"] },
+  toggleHistogram: { label: "Histogram", menu: "View", group: 1, keys: ["h"] },
+  toggleFields: { label: "Field List", menu: "View", group: 1, keys: ["l"] },
+  clearView: { label: "Clear the View, or Undo That", menu: "View", group: 1, keys: ["x"] },
   toggleSecrets: { label: "Reveal or Hide Secrets", menu: "View", group: 1 },
   timesUtc: { label: "Times: UTC", menu: "View", group: 2 },
   timesLocal: { label: "Times: Local", menu: "View", group: 2 },
@@ -28,6 +44,15 @@ export const COMMANDS = {
   themeDark: { label: "Theme: Dark", menu: "View", group: 3 },
   back: { label: "Back", menu: "Go", group: 0, keys: ["Alt+ArrowLeft", "Mod+["] },
   forward: { label: "Forward", menu: "Go", group: 0, keys: ["Alt+ArrowRight", "Mod+]"] },
+  nextRow: { label: "Next Row", menu: "Go", group: 1, keys: ["j"] },
+  previousRow: { label: "Previous Row", menu: "Go", group: 1, keys: ["k"] },
+  goTo: { label: "Go to Line or Time…", menu: "Go", group: 1, keys: ["g", "Mod+g"] },
+  nextError: { label: "Next Error", menu: "Go", group: 2, keys: ["e"] },
+  previousError: { label: "Previous Error", menu: "Go", group: 2, keys: ["Shift+e"] },
+  nextBookmark: { label: "Next Bookmark", menu: "Go", group: 2, keys: ["b"] },
+  nextSource: { label: "Next Source", menu: "Go", group: 3, keys: ["]"] },
+  previousSource: { label: "Previous Source", menu: "Go", group: 3, keys: ["["] },
+  palette: { label: "Commands and Keys…", menu: "Help", group: 0, keys: ["Mod+k", "?"] },
 } satisfies Record<string, CommandSpec>;
 
 export type CommandId = keyof typeof COMMANDS;

@@ -1,13 +1,11 @@
 import type { CommandId } from "./commands.ts";
 import type { SourceId } from "./protocol.ts";
-import type { Preferences } from "./settings.ts";
+import type { Bookmark, Kept, Preferences } from "./settings.ts";
 
 /** `restarting` after it died, and `failed` once it has died too often to try again unasked. */
 export type EngineHealth = "running" | "restarting" | "failed";
 
-export interface HostState {
-  preferences: Preferences;
-  recentFiles: string[];
+export interface HostState extends Kept {
   formats: { id: string; name: string; storage: "log" | "database" }[];
   /** The source that was opened or asked for last, and a count that tells one such request from the next. */
   front: { source: SourceId; request: number } | null;
@@ -29,6 +27,12 @@ export interface HostRequests {
   /** Null goes back to detection. */
   setFormat(source: SourceId, format: string | null): void;
   setPreferences(changed: Partial<Preferences>): void;
+  openUrl(url: string): void;
+  setBookmark(bookmark: Bookmark): void;
+  removeBookmark(bookmark: Bookmark): void;
+  /** A null query removes the one of that name. */
+  saveQuery(name: string, query: string | null): void;
+  rememberQuery(query: string): void;
 }
 
 export type HostMessage = { type: "state"; state: HostState } | { type: "command"; id: CommandId };
@@ -43,6 +47,11 @@ export const HOST_REQUESTS = [
   "closeSource",
   "setFormat",
   "setPreferences",
+  "openUrl",
+  "setBookmark",
+  "removeBookmark",
+  "saveQuery",
+  "rememberQuery",
 ] as const satisfies (keyof HostRequests)[];
 
 export const CHANNELS = { request: "request", dropped: "dropped", message: "message", port: "engine-port" } as const;

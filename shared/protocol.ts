@@ -41,6 +41,8 @@ export interface SourceStatus {
   error: string | null;
   /** The last thing that happened to it that the user should know of, such as being cleared. */
   notice: { text: string; at: number } | null;
+  /** Why it cannot be read just now, for as long as that lasts. */
+  trouble: string | null;
   /** Goes up whenever an answer about this source may have changed. */
   revision: number;
 }
@@ -78,6 +80,12 @@ export interface StepRef extends ConversationRef {
 export interface ViewSpec {
   sources: SourceId[];
   query: string;
+  /** How many events to show before and after each match. */
+  context?: number;
+  /** By default one source is in file order, and several are merged by time. */
+  sort?: "duration";
+  /** These events, and all before them in their sources, are hidden. */
+  clearedAt?: EventRef[];
 }
 
 export interface EventRow {
@@ -101,10 +109,60 @@ export interface Page<Item> {
   items: Item[];
 }
 
-export interface TimelinePage extends Page<EventRow> {
+export interface TimelineRow extends EventRow {
+  /** It does not match, but stands near a row that does. */
+  isContext: boolean;
+  /** The values of the fields that were asked for as columns. */
+  cells: string[];
+}
+
+export interface TimelinePage extends Page<TimelineRow> {
+  /** The total without the context rows. */
+  matched: number;
   /** From 0 to 1: how much of the sources the query has been through. */
   progress: number;
   error: string | null;
+}
+
+/** A row of a view to move to. */
+export interface Landing {
+  position: number;
+  ref: EventRef;
+}
+
+export type GoToTarget = { source: SourceId; line: number } | { time: number };
+
+export interface Found {
+  count: number;
+  /** Matches that the view's own query leaves out. */
+  hidden: number;
+  /** Which of them the given row is. */
+  current: number | null;
+  /** Where along the view they are, from 0 to 1. */
+  marks: number[];
+  progress: number;
+  error: string | null;
+}
+
+export interface HistogramData {
+  start: number;
+  stepMs: number;
+  /** For each bar, its count of events at each level, from unknown to fatal. */
+  bars: number[][];
+}
+
+export interface FieldStats {
+  total: number;
+  /** How many of the events were read. The counts are of these. */
+  sampled: number;
+  fields: { path: string; events: number; distinct: number; values: [value: string, count: number][] }[];
+}
+
+/** Names an event from one run to the next. */
+export interface Anchor {
+  offset: number;
+  line: number;
+  checksum: number;
 }
 
 /** What the inspector shows is cut to a size that a window can draw, unless it is asked for whole. */
@@ -210,16 +268,33 @@ export interface OverlayMoment {
   change?: 1 | -1;
 }
 
-/** What a window may ask. A thing that no longer exists gives null. */
-export interface EngineApi {
+/** Asking about another view cancels the work on the one before. */
+export interface TimelineApi {
+  /** A `start` of null asks for the newest rows. `columns` are paths of fields. */
+  timeline(view: ViewSpec, start: number | null, count: number, columns?: string[]): TimelinePage;
+  /** Where an event stands in a view or, if it is not shown, the next of its source. */
+  positionOf(view: ViewSpec, event: EventRef): Promise<Landing | null>;
+  goTo(view: ViewSpec, target: GoToTarget): Landing | null;
+  /** The matches of a second query within a view. */
+  find(view: ViewSpec, query: string, position: number | null): Found;
+  /** It wraps round at either end. */
+  nextMatch(view: ViewSpec, query: string, from: number, direction: 1 | -1): Promise<Landing | null>;
+  histogram(view: ViewSpec): HistogramData | null;
+  fields(view: ViewSpec): FieldStats;
+  /** The fields of a whole source, for completing a query. */
+  vocabulary(source: SourceId): FieldStats;
+  lastEvents(sources: SourceId[]): EventRef[];
+  originalLines(view: ViewSpec, first: number, last: number): string;
+}
+
+/** A thing that no longer exists gives null. */
+export interface SourceApi {
   sources(): SourceStatus[];
   revealSecrets(isRevealed: boolean): void;
   stopIndexing(source: SourceId): void;
   resumeIndexing(source: SourceId): void;
-  /** A `start` of null asks for the newest rows. Asking for another view cancels the work on the one before. */
-  timeline(view: ViewSpec, start: number | null, count: number): TimelinePage;
-  /** Where an event stands in a view, or would stand; null until the query has got that far. */
-  positionOf(view: ViewSpec, event: EventRef): Promise<number | null>;
+  anchorOf(ref: EventRef): Anchor | null;
+  anchored(source: SourceId, anchors: Anchor[]): (EventRow | null)[];
   event(ref: EventRef, isWhole?: boolean): EventDetail | null;
   stepOf(ref: EventRef): StepRef | null;
   /** The event that began a step. */
@@ -241,30 +316,10 @@ export interface EngineApi {
   seekOverlay(ref: ConversationRef, moment: OverlayMoment): EventRef | null;
 }
 
+/** What a window may ask. */
+export type EngineApi = SourceApi & TimelineApi;
+
 /** What the engine tells a window unasked. */
 export interface EngineEvents {
   sourcesChanged(sources: SourceStatus[]): void;
 }
-
-/** The only names that a call from another process can reach. */
-export const ENGINE_METHODS = Object.keys({
-  sources: true,
-  revealSecrets: true,
-  stopIndexing: true,
-  resumeIndexing: true,
-  timeline: true,
-  positionOf: true,
-  event: true,
-  stepOf: true,
-  eventOf: true,
-  conversations: true,
-  trace: true,
-  stepRows: true,
-  step: true,
-  messages: true,
-  messagePosition: true,
-  findSteps: true,
-  openLinkedFile: true,
-  overlay: true,
-  seekOverlay: true,
-} satisfies Record<keyof EngineApi, true>) as (keyof EngineApi)[];

@@ -46,7 +46,7 @@ function program(): Command {
     root
       .command(name)
       .description(about)
-      .argument("<source>", "a log, a database, or - for standard input")
+      .argument("<source>", "a log, a database, the URL of a server, or - for standard input")
       .option("--json", "print JSON")
       .addOption(formatOption())
       .option("--show-secrets", "do not mask secrets")
@@ -66,6 +66,8 @@ function program(): Command {
   )
     .argument("[query]", "words, field:value terms and logic; all events if left out")
     .option("--tail <n>", "print only the last n", wholeNumber)
+    .option("--context <n>", "also print n events before and after each match", wholeNumber)
+    .addOption(new Option("--sort <by>", "print the longest first").choices(["duration"]).conflicts("follow"))
     .option("--follow", "go on printing events as they are written")
     .addOption(new Option("--count", "print only how many match").conflicts("follow"))
     // A query may begin with a minus.

@@ -44,7 +44,7 @@ export function prepare(path: string, { format, showSecrets = false }: CommonOpt
     const { error } = source.status;
     const opened = session.reader(source.request.id);
     if (error !== null || !opened)
-      throw new InputError(`${path === "-" ? "standard input" : path}: ${error ?? "no such file"}`);
+      throw new InputError(`${path === "-" ? "standard input" : source.status.path}: ${error ?? "no such file"}`);
     return opened;
   };
   return { engine, session, source, ended: stream && spool?.fill(stream), reader };

@@ -8,7 +8,7 @@ import type { EventRow } from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import { eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
-import type { View } from "../engine/views/view.ts";
+import type { Entry, View } from "../engine/views/view.ts";
 import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
 import { jsonLine, phraseLine, printLines, tell, toned } from "./terminal.ts";
 
@@ -16,6 +16,8 @@ export interface QueryOptions extends CommonOptions {
   tail?: number;
   follow?: boolean;
   count?: boolean;
+  context?: number;
+  sort?: "duration";
 }
 
 const LEVEL_TONES: Record<string, Tone> = { warn: "warn", error: "bad", fatal: "bad" };
@@ -31,9 +33,9 @@ function asText({ line, ref, time, level, kind, summary, durationMs }: EventRow)
   ].join("  ");
 }
 
-function lineFor(reader: Reader, row: Row, { json }: QueryOptions): string {
+function lineFor(reader: Reader, { row, isContext }: Entry, { json, context }: QueryOptions): string {
   const event = eventRow(reader, row);
-  if (!json) return asText(event);
+  if (!json) return (context ? (isContext ? " " : ">") : "") + asText(event);
   const { line, time, level, kind, summary, durationMs } = event;
   return jsonLine({
     line,
@@ -42,19 +44,20 @@ function lineFor(reader: Reader, row: Row, { json }: QueryOptions): string {
     kind,
     summary: phraseText(summary),
     durationMs,
+    ...(isContext && { isContext }),
     fields: reader.fields(row),
   });
 }
 
-async function searched({ session, source }: Opened, query: string): Promise<View> {
-  const view = session.view({ sources: [source.request.id], query });
-  await view.update();
-  if (view.error !== null) throw new InputError(view.error);
+async function searched({ session, source }: Opened, query: string, { context, sort }: QueryOptions): Promise<View> {
+  const view = session.timelines.view({ sources: [source.request.id], query, context, sort });
+  await view.search.update();
+  if (view.search.error !== null) throw new InputError(view.search.error);
   return view;
 }
 
-function* rowsOf(view: View, start: number): Generator<Row> {
-  for (let position = Math.max(0, start); position < view.count; position++) yield view.at(position).row;
+function* entriesOf(view: View, start: number): Generator<Entry> {
+  for (let position = start, end = view.count; position < end; position++) yield view.at(position);
 }
 
 /** Lets the lines of one record arrive together. */
@@ -67,6 +70,7 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
   const printedTo = new Map<number, number>();
   let walked: { index: object; row: Row } | undefined;
   let toldOf = 0;
+  let lastTrouble: string | null = null;
   let isLastRound = false;
   void ended?.then(() => {
     isLastRound = true;
@@ -75,16 +79,18 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
 
   source.follow();
   await source.refresh();
-  if (source.status.phase === "waiting") tell(`waiting for ${path} to be created`);
+  if (source.status.phase === "waiting" && !source.status.trouble) tell(`waiting for ${path} to be created`);
   for (let tail = options.tail; ; tail = undefined) {
     const changed = once(engine, "change");
     const isEnded = isLastRound;
     if (isEnded) await source.refresh();
-    const { phase, notice } = source.status;
+    const { phase, notice, trouble } = source.status;
+    if (trouble !== null && trouble !== lastTrouble) tell(trouble);
+    lastTrouble = trouble;
     if (notice && notice.at > toldOf) tell(notice.text);
     toldOf = notice?.at ?? 0;
     if (phase !== "waiting" && (source.store || phase === "failed")) {
-      const view = await searched(opened, query);
+      const view = await searched(opened, query, options);
       const reader = opened.reader();
       const { store, index } = reader;
       const start = walked?.index === index ? view.positionOf(source.request.id, walked.row) : 0;
@@ -92,12 +98,13 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
       const lines = function* (): Generator<string> {
         // Printing may wait for the reader of the pipe, and the file may be cleared meanwhile.
         for (let position = start; position < Math.min(end, view.count) && store.index === index; position++) {
-          const { row } = view.at(position);
+          const entry = view.at(position);
+          const { row } = entry;
           const { generation, offset } = store.placeOf(row);
           walked = { index, row: row + 1 };
           if (offset <= (printedTo.get(generation) ?? -1)) continue;
           printedTo.set(generation, offset);
-          if (tail === undefined || position >= end - tail) yield lineFor(opened.reader(), row, options);
+          if (tail === undefined || position >= end - tail) yield lineFor(opened.reader(), entry, options);
         }
       };
       await printLines(lines());
@@ -113,9 +120,9 @@ export async function query(path: string, text: string | undefined, options: Que
   parseQuery(text ?? "");
   if (options.follow) return follow(path, text ?? "", options);
   const opened = await openWhole(path, options);
-  const view = await searched(opened, text ?? "");
+  const view = await searched(opened, text ?? "", options.count ? {} : options);
   const count = Math.min(view.count, options.tail ?? view.count);
   if (options.count) return printLines([String(count)]);
   const reader = opened.reader();
-  return printLines(rowsOf(view, view.count - count).map((row) => lineFor(reader, row, options)));
+  return printLines(entriesOf(view, view.count - count).map((entry) => lineFor(reader, entry, options)));
 }

@@ -3,6 +3,7 @@ import type { StepIndex } from "../../shared/model/tables.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import type * as Protocol from "../../shared/protocol.ts";
 import type { Engine } from "./engine.ts";
+import { anchorOf, rowAtAnchor } from "./pages/anchors.ts";
 import { clip } from "./pages/clip.ts";
 import { conversationRoots, conversationRow, rootOf, stepRefOf } from "./pages/conversations.ts";
 import { eventDetail, eventRow } from "./pages/events.ts";
@@ -11,7 +12,7 @@ import { overlayPage, seek } from "./pages/overlays.ts";
 import { Reader } from "./pages/reader.ts";
 import { findSteps, stepDetail, stepRow, traceShape } from "./pages/traces.ts";
 import { findLinkedFile } from "./sources/linked-file.ts";
-import { View } from "./views/view.ts";
+import { Timelines } from "./timelines.ts";
 
 function pageOf<Entry, Item>(
   entries: readonly Entry[],
@@ -23,24 +24,29 @@ function pageOf<Entry, Item>(
 }
 
 /** One caller's dealings with the engine: what it may see, and the view it is looking at. */
-export class Session implements Protocol.EngineApi {
+export class Session implements Protocol.SourceApi {
+  readonly timelines: Timelines;
   readonly #engine: Engine;
   readonly #onChange: () => void;
   readonly #readers = new Map<Protocol.SourceId, { revision: number; reader: Reader }>();
   #isRevealed = false;
-  #view: View | undefined;
   /** Added to every source's revision, since a search's progress changes answers too. */
   #ownRevision = 0;
 
   constructor(engine: Engine, onChange: () => void = () => {}) {
     this.#engine = engine;
     this.#onChange = onChange;
+    this.timelines = new Timelines(
+      engine,
+      (source) => this.reader(source),
+      () => this.#changed(),
+    );
     engine.on("change", this.#sourcesChanged);
   }
 
   close(): void {
     this.#engine.off("change", this.#sourcesChanged);
-    this.#view?.cancel();
+    this.timelines.close();
   }
 
   reader(id: Protocol.SourceId): Reader | undefined {
@@ -51,16 +57,6 @@ export class Session implements Protocol.EngineApi {
     const reader = new Reader(id, source.store, this.#isRevealed);
     this.#readers.set(id, { revision: source.revision, reader });
     return reader;
-  }
-
-  view(spec: Protocol.ViewSpec): View {
-    const sources = spec.sources.flatMap((id) => this.#engine.sources.get(id) ?? []);
-    if (!this.#view?.shows(spec, sources)) {
-      this.#view?.cancel();
-      this.#view = new View(spec, sources, () => this.#changed());
-      void this.#view.update();
-    }
-    return this.#view;
   }
 
   sources(): Protocol.SourceStatus[] {
@@ -84,30 +80,26 @@ export class Session implements Protocol.EngineApi {
     this.#engine.sources.get(source)?.resume();
   }
 
-  timeline(spec: Protocol.ViewSpec, from: number | null, count: number): Protocol.TimelinePage {
-    const view = this.view(spec);
-    const { count: total, progress, error } = view;
-    const start = Math.max(0, Math.min(from ?? total, total - count));
-    const items = Array.from({ length: Math.min(count, total - start) }, (_, at) => {
-      const { source, row } = view.at(start + at);
-      return eventRow(this.reader(source) as Reader, row);
-    });
-    return { total, start, items, progress, error };
-  }
-
-  async positionOf(spec: Protocol.ViewSpec, event: Protocol.EventRef): Promise<number | null> {
-    const view = this.view(spec);
-    await view.update();
-    const row = this.reader(event.source)?.store.rowAt(event);
-    return row === undefined ? null : view.positionOf(event.source, row);
-  }
-
   event(ref: Protocol.EventRef, isWhole = false): Protocol.EventDetail | null {
     const reader = this.reader(ref.source);
     const row = reader?.store.rowAt(ref);
     if (!reader || row === undefined) return null;
     const detail = eventDetail(reader, row);
     return isWhole ? { ...detail, isClipped: false } : clip(detail);
+  }
+
+  anchorOf(ref: Protocol.EventRef): Protocol.Anchor | null {
+    const reader = this.reader(ref.source);
+    const row = reader?.store.rowAt(ref);
+    return reader && row !== undefined ? anchorOf(reader, row) : null;
+  }
+
+  anchored(source: Protocol.SourceId, anchors: Protocol.Anchor[]): (Protocol.EventRow | null)[] {
+    const reader = this.reader(source);
+    return anchors.map((anchor) => {
+      const row = reader && rowAtAnchor(reader, anchor);
+      return reader && row !== undefined ? eventRow(reader, row) : null;
+    });
   }
 
   stepOf(ref: Protocol.EventRef): Protocol.StepRef | null {
@@ -219,11 +211,7 @@ export class Session implements Protocol.EngineApi {
 
   readonly #sourcesChanged = (): void => {
     for (const id of this.#readers.keys()) if (!this.#engine.sources.has(id)) this.#readers.delete(id);
-    if (this.#view?.sources.some((source) => this.#engine.sources.get(source.request.id) !== source)) {
-      this.#view.cancel();
-      this.#view = undefined;
-    }
-    void this.#view?.update();
+    this.timelines.sourcesChanged();
     this.#onChange();
   };
 }

@@ -1,7 +1,8 @@
 // The entry of the utility process. Main says which sources are open; each window gets a port of its own.
 import { createBirpc } from "birpc";
 import type { MessagePortMain } from "electron";
-import { ENGINE_METHODS, type EngineApi, type EngineEvents } from "../../shared/protocol.ts";
+import type { EngineApi, EngineEvents } from "../../shared/protocol.ts";
+import { apiOf } from "../engine/api.ts";
 import { Engine } from "../engine/engine.ts";
 import { Session } from "../engine/session.ts";
 import type { Order } from "./engine-host.ts";
@@ -24,8 +25,7 @@ function serve(port: MessagePortMain): void {
       Math.max(0, sentAt + NOTICE_INTERVAL_MS - performance.now()),
     );
   });
-  const methods = Object.fromEntries(ENGINE_METHODS.map((name) => [name, session[name].bind(session)]));
-  const window = createBirpc<EngineEvents, EngineApi>(Object.setPrototypeOf(methods, null), {
+  const window = createBirpc<EngineEvents, EngineApi>(apiOf(session), {
     post: (message) => port.postMessage(message),
     on: (listener) => void port.on("message", ({ data }) => listener(data)),
     eventNames: ["sourcesChanged"],

@@ -3,11 +3,13 @@ import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from "electron";
 import * as z from "zod/mini";
 import { FORMATS } from "../../shared/formats/index.ts";
 import { CHANNELS, HOST_REQUESTS, type HostMessage, type HostRequests, type HostState } from "../../shared/host.ts";
+import { isUrl } from "../../shared/model/address.ts";
 import { readArguments } from "./arguments.ts";
 import { EngineHost } from "./engine-host.ts";
+import { keepingRequests } from "./keeping.ts";
 import { installMenu } from "./menu.ts";
 import { isFromOurPage, lockDownSession, prepareSecurity, START_PAGE } from "./security.ts";
-import { preferencesSchema, SettingsFile } from "./settings-file.ts";
+import { type Settings, SettingsFile } from "./settings-file.ts";
 import { Workspace } from "./workspace.ts";
 
 if (process.env.TURNSCOPE_HOME) app.setPath("userData", resolve(process.env.TURNSCOPE_HOME));
@@ -16,23 +18,15 @@ const settings = new SettingsFile(join(app.getPath("userData"), "settings.json")
 const engine: EngineHost = new EngineHost(publish, (path) => workspace.openFiles([path]));
 const workspace = new Workspace(engine, settings, publish);
 let window: BrowserWindow | undefined;
-let filesInMenu: string[] | undefined;
+let filesInMenu: string | undefined;
 
 function send(message: HostMessage): void {
   if (window && !window.isDestroyed()) window.webContents.send(CHANNELS.message, message);
 }
 
 function state(): HostState {
-  const { preferences, recentFiles } = settings.current;
   const formats = FORMATS.map(({ id, name, storage }) => ({ id, name, storage }));
-  return {
-    preferences,
-    recentFiles,
-    formats,
-    front: workspace.front,
-    engine: engine.health,
-    warning: settings.problem,
-  };
+  return { ...settings.current, formats, front: workspace.front, engine: engine.health, warning: settings.problem };
 }
 
 /** Brings the window, the theme and the menus in line with the state. */
@@ -41,16 +35,18 @@ function publish(): void {
   const { preferences, recentFiles } = settings.current;
   nativeTheme.themeSource = preferences.theme;
   send({ type: "state", state: state() });
-  if (filesInMenu === recentFiles) return;
-  filesInMenu = recentFiles;
+  if (filesInMenu === recentFiles.join()) return;
+  filesInMenu = recentFiles.join();
   installMenu(recentFiles, {
     run: (id) => send({ type: "command", id }),
     open: (path) => workspace.openFiles([path]),
-    clearRecent() {
-      settings.update({ recentFiles: [] });
-      publish();
-    },
+    clearRecent: () => keep(() => ({ recentFiles: [] })),
   });
+}
+
+function keep(change: (settings: Settings) => Partial<Settings>): void {
+  settings.update(change);
+  publish();
 }
 
 const requests: HostRequests = {
@@ -68,10 +64,8 @@ const requests: HostRequests = {
   openDemo: () => workspace.openDemo(),
   closeSource: (source) => workspace.close(source),
   setFormat: (source, format) => workspace.setFormat(source, format ?? undefined),
-  setPreferences(changed) {
-    settings.update({ preferences: preferencesSchema.parse({ ...settings.current.preferences, ...changed }) });
-    publish();
-  },
+  openUrl: (url) => workspace.openFiles([url].filter(isUrl)),
+  ...keepingRequests(keep),
 };
 
 ipcMain.handle(CHANNELS.request, (event, name: keyof HostRequests, args: []) => {
@@ -83,10 +77,11 @@ ipcMain.on(CHANNELS.dropped, (event, paths: unknown) => {
 });
 
 function createWindow(): BrowserWindow {
+  const { width, height, isMaximized } = settings.current.window;
   const created = new BrowserWindow({
     title: "Turnscope",
-    width: 1440,
-    height: 900,
+    width,
+    height,
     minWidth: 900,
     minHeight: 560,
     backgroundColor: nativeTheme.shouldUseDarkColors ? "#101216" : "#ffffff",
@@ -97,11 +92,16 @@ function createWindow(): BrowserWindow {
       spellcheck: false,
     },
   });
+  if (isMaximized) created.maximize();
+  created.on("close", () =>
+    settings.update(() => ({ window: { ...created.getNormalBounds(), isMaximized: created.isMaximized() } })),
+  );
   void created.loadURL(START_PAGE);
   return created;
 }
 
 const { sources, format } = readArguments(process.argv, process.defaultApp === true);
+if (sources.length === 0) workspace.restore();
 if (sources.includes("-")) workspace.openStandardInput(format);
 if (sources.some((source) => source !== "-"))
   workspace.openFiles(

@@ -61,9 +61,11 @@ export function installMenu(recentFiles: readonly string[], { run, open, clearRe
       ],
     },
     { label: "&Go", submenu: commandItems("Go", run) },
-    isMac
-      ? { role: "windowMenu" }
-      : { label: "&Help", submenu: [{ label: "About Turnscope", click: () => app.showAboutPanel() }] },
+    ...(isMac ? [{ role: "windowMenu" } as const] : []),
+    {
+      label: "&Help",
+      submenu: [...commandItems("Help", run), { label: "About Turnscope", click: () => app.showAboutPanel() }],
+    },
   ];
   Menu.setApplicationMenu(Menu.buildFromTemplate(template));
 }

@@ -1,6 +1,7 @@
 import { createReadStream, existsSync, readdirSync, realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { HostState } from "../../shared/host.ts";
+import { isUrl } from "../../shared/model/address.ts";
 import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
 import { Spool } from "../engine/sources/spool.ts";
 import type { EngineHost } from "./engine-host.ts";
@@ -29,10 +30,16 @@ export class Workspace {
 
   /** The first of them comes to the front. */
   openFiles(paths: readonly string[], format?: string): void {
-    const absolute = paths.map((path) => resolve(path));
-    const recentFiles = [...new Set([...absolute, ...this.#settings.current.recentFiles])].slice(0, MAX_RECENT_FILES);
-    this.#settings.update({ recentFiles });
+    const absolute = paths.map((path) => (isUrl(path) ? path : resolve(path)));
+    this.#settings.update(({ recentFiles }) => ({
+      recentFiles: [...new Set([...absolute, ...recentFiles])].slice(0, MAX_RECENT_FILES),
+    }));
     this.#openAll(absolute.map((path) => ({ path, format })));
+  }
+
+  /** Opens what was open when the app last closed. */
+  restore(): void {
+    this.#openAll(this.#settings.current.openSources);
   }
 
   /** The copy is kept by this process, so that an engine that died can read it again. */
@@ -51,12 +58,13 @@ export class Workspace {
 
   close(id: SourceId): void {
     this.#engine.close(id);
-    this.#onChange();
+    this.#changed();
   }
 
   setFormat(id: SourceId, format: string | undefined): void {
     const request = this.#engine.sources.get(id);
     if (request) this.#engine.open({ ...request, format });
+    this.#changed();
   }
 
   #openAll(requests: Omit<SourceRequest, "id">[]): void {
@@ -67,6 +75,15 @@ export class Workspace {
       return this.#nextId++;
     });
     if (source !== undefined) this.front = { source, request: (this.front?.request ?? 0) + 1 };
+    this.#changed();
+  }
+
+  #changed(): void {
+    const openSources = [...this.#engine.sources.values()]
+      .filter(({ name }) => name === undefined)
+      .map(({ path, format }) => ({ path, format }));
+    if (JSON.stringify(openSources) !== JSON.stringify(this.#settings.current.openSources))
+      this.#settings.update(() => ({ openSources }));
     this.#onChange();
   }
 }

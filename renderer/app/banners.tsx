@@ -32,7 +32,7 @@ function Banner({ isAlert, isDismissible, action, children }: BannerProps): Reac
   );
 }
 
-function SourceBanners({ source: { id, notice, phase, events, error } }: { source: SourceStatus }): ReactNode {
+function SourceBanners({ source: { id, notice, phase, events, error, trouble } }: { source: SourceStatus }): ReactNode {
   return (
     <>
       {notice && (
@@ -40,6 +40,7 @@ function SourceBanners({ source: { id, notice, phase, events, error } }: { sourc
           {notice.text} <span className="muted">{clock(notice.at, "local").slice(0, 8)}</span>
         </Banner>
       )}
+      {trouble !== null && phase !== "waiting" && <Banner isAlert>{trouble}</Banner>}
       {phase === "stopped" && (
         <Banner action={["Resume", () => engine().resumeIndexing(id)]}>
           Indexing was cancelled after {formatCount(events)} events. The rest is not shown.

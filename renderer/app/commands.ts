@@ -1,26 +1,72 @@
 import { tinykeys } from "tinykeys";
 import { COMMAND_LIST, type CommandId } from "../../shared/commands.ts";
-import type { SourceStatus } from "../../shared/protocol.ts";
+import { isUrl } from "../../shared/model/address.ts";
+import type { SourceId } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
-import { revealSecrets, setPaused, showTab, travel } from "../state/actions.ts";
-import { activeSource, useApp } from "../state/store.ts";
+import { ask, revealSecrets, setPaused, showSource, showTab, toast, travel } from "../state/actions.ts";
+import { editBookmarkNote, goToNextBookmark, toggleBookmark } from "../state/bookmarks.ts";
+import { togglePreference } from "../state/preferences.ts";
+import { activeSource, isPaused, useApp } from "../state/store.ts";
+import { setMerged } from "../state/timeline.ts";
+import { runInView } from "../state/view-commands.ts";
+import { mainList } from "../ui/long-list.tsx";
 
-function withSource(act: (source: SourceStatus) => unknown): () => void {
+function withSource(act: (source: SourceId) => unknown): () => void {
   return () => {
     const source = activeSource(useApp.getState());
-    if (source) act(source);
+    if (source) act(source.id);
   };
 }
 
-const ACTIONS: Record<CommandId, () => unknown> = {
+function moveAmongSources(step: number): () => void {
+  return withSource((source) => {
+    const { sources } = useApp.getState();
+    showSource(sources[(sources.findIndex(({ id }) => id === source) + step + sources.length) % sources.length].id);
+  });
+}
+
+/** From anywhere in the window, as though the view's list had had the key. */
+function pressInList(key: string): void {
+  mainList()?.focus();
+  mainList()?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+}
+
+function connectToServer(): void {
+  ask({
+    title: "Connect to a server",
+    hint: "The address of a running orchestrator, such as http://localhost:4200",
+    action: "Connect",
+    submit: (text) => {
+      const url = text.includes("://") ? text : `http://${text}`;
+      return isUrl(url) && URL.canParse(url) ? void host.openUrl(url) : "This is not an http or https address.";
+    },
+  });
+}
+
+function toggleMerge(): void {
+  const { merged, sources } = useApp.getState();
+  if (sources.length < 2) toast("Open another source to merge it with this one");
+  setMerged(merged.length > 0 ? [] : sources.map(({ id }) => id));
+  showTab("Timeline");
+}
+
+/** The other commands belong to a view. */
+const ACTIONS: Partial<Record<CommandId, () => unknown>> = {
   open: () => host.chooseFiles(),
+  connect: connectToServer,
   openDemo: () => host.openDemo(),
-  closeSource: withSource(({ id }) => host.closeSource(id)),
+  closeSource: withSource(host.closeSource),
+  bookmark: toggleBookmark,
+  bookmarkNote: editBookmarkNote,
+  nextBookmark: goToNextBookmark,
   showTimeline: () => showTab("Timeline"),
   showTrace: () => showTab("Trace"),
   showMessages: () => showTab("Messages"),
-  toggleFollow: withSource(({ id }) => setPaused(id, !useApp.getState().paused[id])),
-  toggleWrap: () => host.setPreferences({ wrapLines: !useApp.getState().host?.preferences.wrapLines }),
+  toggleFollow: withSource((source) => setPaused(source, !isPaused(useApp.getState(), source))),
+  toggleWrap: () => togglePreference("wrapLines"),
+  toggleHistogram: () => togglePreference("showsHistogram"),
+  toggleFields: () => togglePreference("showsFields"),
+  toggleMerge,
   toggleSecrets: () => revealSecrets(!useApp.getState().areSecretsRevealed),
   timesUtc: () => host.setPreferences({ times: "utc" }),
   timesLocal: () => host.setPreferences({ times: "local" }),
@@ -30,10 +76,16 @@ const ACTIONS: Record<CommandId, () => unknown> = {
   themeDark: () => host.setPreferences({ theme: "dark" }),
   back: () => travel("back"),
   forward: () => travel("forward"),
+  nextRow: () => pressInList("ArrowDown"),
+  previousRow: () => pressInList("ArrowUp"),
+  nextSource: moveAmongSources(1),
+  previousSource: moveAmongSources(-1),
+  palette: () => useApp.setState({ dialog: { type: "palette" } }),
 };
 
 export function runCommand(id: CommandId): void {
-  void ACTIONS[id]();
+  const action = ACTIONS[id] ?? withSource(() => runInView(id));
+  void action();
 }
 
 function isTyping({ target }: KeyboardEvent): boolean {
@@ -45,7 +97,7 @@ export function listenForCommands(): void {
   const bindings = COMMAND_LIST.flatMap(({ id, keys = [] }) =>
     keys.map((key) => {
       const press = (event: KeyboardEvent): void => {
-        if (event.defaultPrevented || (isTyping(event) && !/^(?:Mod|F\d)/.test(key))) return;
+        if (event.defaultPrevented || useApp.getState().dialog || (isTyping(event) && !/Mod|F\d/.test(key))) return;
         event.preventDefault();
         runCommand(id);
       };

@@ -1,5 +1,6 @@
 import { CircleAlert, Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
+import { sentence } from "../../shared/model/phrase.ts";
 import type { SourceStatus } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
 import { Messages } from "../messages/messages.tsx";
@@ -14,7 +15,11 @@ function contentOf(source: SourceStatus, tab: Tab): ReactNode {
   if (source.phase === "waiting") {
     return (
       <Empty icon={Hourglass} title={`Waiting for ${source.name}`}>
-        <code>{source.path}</code> does not exist yet. It opens as soon as something writes to it.
+        {source.trouble ?? (
+          <>
+            <code>{source.path}</code> does not exist yet. It opens as soon as something writes to it.
+          </>
+        )}
       </Empty>
     );
   }
@@ -31,7 +36,7 @@ function contentOf(source: SourceStatus, tab: Tab): ReactNode {
         isError
         action={source.isFormatChosen && detect}
       >
-        {source.error?.replace(/^./, (letter) => letter.toUpperCase())}.
+        {sentence(source.error ?? "")}.
       </Empty>
     );
   }

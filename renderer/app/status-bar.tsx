@@ -6,8 +6,9 @@ import type { SourceStatus } from "../../shared/protocol.ts";
 import type { Preferences } from "../../shared/settings.ts";
 import { engine } from "../engine/connection.ts";
 import { host } from "../engine/host.ts";
-import { setQuery, showTab } from "../state/actions.ts";
+import { showTab } from "../state/actions.ts";
 import { activeSource, useApp, usePreference } from "../state/store.ts";
+import { setQuery } from "../state/timeline.ts";
 import { runCommand } from "./commands.ts";
 
 function FormatChoice({ source: { id, format, isFormatChosen } }: { source: SourceStatus }): ReactNode {

@@ -1,13 +1,14 @@
 import { ArrowLeft, ArrowRight, Pause } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { showTab } from "../state/actions.ts";
-import { activeSource, TABS, tabOf, useApp } from "../state/store.ts";
-import { IconButton } from "../ui/controls.tsx";
+import { activeSource, isPaused, TABS, tabOf, useApp } from "../state/store.ts";
+import { Button, IconButton } from "../ui/controls.tsx";
+import { keyLabel } from "../ui/key-label.ts";
 import { runCommand } from "./commands.ts";
 
 export function TopBar(): ReactNode {
   const current = useApp((state) => tabOf(state, activeSource(state)));
-  const isPaused = useApp((state) => state.paused[activeSource(state)?.id ?? 0] === true);
+  const isHeld = useApp((state) => isPaused(state, activeSource(state)?.id ?? 0));
   const canGoBack = useApp(({ past }) => past.length > 0);
   const canGoForward = useApp(({ future }) => future.length > 0);
 
@@ -41,13 +42,16 @@ export function TopBar(): ReactNode {
       <IconButton icon={ArrowRight} label="Forward" disabled={!canGoForward} onClick={() => runCommand("forward")} />
       <button
         type="button"
-        className={isPaused ? "button follow" : "button follow good"}
-        title={isPaused ? "Follow the newest events (F)" : "Pause (F)"}
+        className={isHeld ? "button follow" : "button follow good"}
+        title={isHeld ? "Follow the newest events (F)" : "Pause (F)"}
         onClick={() => runCommand("toggleFollow")}
       >
-        {isPaused ? <Pause /> : <span className="dot" />}
-        {isPaused ? "Paused" : "Following"}
+        {isHeld ? <Pause /> : <span className="dot" />}
+        {isHeld ? "Paused" : "Following"}
       </button>
+      <Button className="button muted" onClick={() => runCommand("palette")}>
+        Commands {keyLabel("Mod+k")}
+      </Button>
     </div>
   );
 }

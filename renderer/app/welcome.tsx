@@ -1,4 +1,4 @@
-import { FileText, FolderOpen, Sparkles } from "lucide-react";
+import { FileText, FolderOpen, Plug, Sparkles } from "lucide-react";
 import type { ReactNode } from "react";
 import { host } from "../engine/host.ts";
 import { useApp } from "../state/store.ts";
@@ -20,6 +20,9 @@ export function Welcome(): ReactNode {
         <div className="actions">
           <button type="button" className="button primary" onClick={() => runCommand("open")}>
             <FolderOpen /> Open…
+          </button>
+          <button type="button" className="button" onClick={() => runCommand("connect")}>
+            <Plug /> Connect to a server…
           </button>
           <button type="button" className="button" onClick={() => runCommand("openDemo")}>
             <Sparkles /> Try the demo data

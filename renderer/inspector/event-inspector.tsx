@@ -8,6 +8,7 @@ import type { EventDetail, EventRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { selectStep } from "../state/actions.ts";
+import { toggleBookmark } from "../state/bookmarks.ts";
 import { useApp, usePreference } from "../state/store.ts";
 import { alertOf } from "../timeline/timeline-row.tsx";
 import { Button } from "../ui/controls.tsx";
@@ -25,7 +26,7 @@ function rawSection({ raw, bytes }: EventDetail): Section {
 export function EventInspector({ event }: { event: EventRef }): ReactNode {
   const zone = usePreference("times");
   const { value: detail, error } = useAnswer("event", [event], [event.source]);
-  const payloadKey = useApp(({ sources }) => sources.find(({ id }) => id === event.source)?.format?.payloadKey ?? null);
+  const format = useApp(({ sources }) => sources.find(({ id }) => id === event.source)?.format);
   if (error !== null) return <Failure message={error} />;
   if (detail === undefined) return null;
   if (detail === null)
@@ -52,23 +53,24 @@ export function EventInspector({ event }: { event: EventRef }): ReactNode {
           <PhraseText words={row.summary} />
         </p>
       )}
-      {step && (
-        <div className="actions">
+      <div className="actions">
+        {step && (
           <Button onClick={() => selectStep(step, "jump", { source: step.source, tab: "Trace" })}>Show in trace</Button>
-          <span className="grow clipped muted">
-            <LogText text={detail.conversationTitle ?? ""} />
+        )}
+        <Button onClick={toggleBookmark}>Bookmark</Button>
+        <span className="grow clipped muted">
+          <LogText text={detail.conversationTitle ?? ""} />
+        </span>
+        {detail.isOwnerInferred && (
+          <span className="badge muted" title="The log does not say whose line this is">
+            inferred
           </span>
-          {detail.isOwnerInferred && (
-            <span className="badge muted" title="The log does not say whose line this is">
-              inferred
-            </span>
-          )}
-        </div>
-      )}
+        )}
+      </div>
       <Sections sections={sections} whole={async () => (await whole()).sections} />
-      {!row.isUnparsed && (
+      {!row.isUnparsed && format && (
         <Panel title="Fields" text={async () => printJson((await whole()).fields, 2)}>
-          <FieldList fields={fields} payloadKey={payloadKey} />
+          <FieldList fields={fields} format={format} />
         </Panel>
       )}
       <Sections sections={[rawSection(detail)]} whole={async () => [rawSection(await whole())]} />

@@ -38,7 +38,7 @@ export function JsonNode({ name, value, path, depth, actions }: NodeProps): Reac
           ? '""'
           : String(value);
     return (
-      <div className="json-leaf">
+      <div className="json-leaf filterable">
         <span className="json-key">{name}</span>
         <span className={`json-value ${value === null ? "muted" : typeof value} ${isOpen ? "" : "folded"}`}>
           <LogText text={text} />

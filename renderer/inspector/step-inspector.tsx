@@ -6,8 +6,9 @@ import { formatCost, formatCount, formatDuration } from "../../shared/model/unit
 import type { StepRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { selectEvent, setQuery, toast } from "../state/actions.ts";
+import { selectEvent, toast } from "../state/actions.ts";
 import { usePreference } from "../state/store.ts";
+import { unhide } from "../state/timeline.ts";
 import { Button } from "../ui/controls.tsx";
 import { Failure } from "../ui/guard.tsx";
 import { fullTime } from "../ui/time.ts";
@@ -55,8 +56,7 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
         )}
         {events.map(({ ref, line, kind }) => {
           const show = (): void => {
-            // The query might hide the very line that was asked for.
-            setQuery(ref.source, "");
+            unhide(ref);
             selectEvent(ref, "jump", { tab: "Timeline" });
           };
           return (

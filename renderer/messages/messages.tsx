@@ -1,7 +1,7 @@
 import "./messages.css";
 import { type ReactNode, useState } from "react";
 import type { ConversationRef, SourceStatus } from "../../shared/protocol.ts";
-import { host } from "../engine/host.ts";
+import { togglePreference } from "../state/preferences.ts";
 import { usePreference } from "../state/store.ts";
 import { Button } from "../ui/controls.tsx";
 import { OverlayView } from "./overlay-view.tsx";
@@ -36,11 +36,7 @@ export function Messages({ source, conversation }: { source: SourceStatus; conve
         <span className="grow muted clipped">{mode === "On screen" && "The app's own debug overlay, rebuilt"}</span>
         {mode === "Transcript" && (
           <label className="actions muted">
-            <input
-              type="checkbox"
-              checked={showsFigures}
-              onChange={() => host.setPreferences({ messageFigures: !showsFigures })}
-            />{" "}
+            <input type="checkbox" checked={showsFigures} onChange={() => togglePreference("messageFigures")} />{" "}
             Per-message overlay
           </label>
         )}

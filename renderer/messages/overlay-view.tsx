@@ -4,7 +4,7 @@ import type { Overlay } from "../../shared/model/overlay.ts";
 import type { ConversationRef } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { copy } from "../state/actions.ts";
-import { useApp } from "../state/store.ts";
+import { isPaused, useApp } from "../state/store.ts";
 import { Button, type Stat, Stats } from "../ui/controls.tsx";
 import { Empty, Loading } from "../ui/empty.tsx";
 import { Failure } from "../ui/guard.tsx";
@@ -32,8 +32,8 @@ function statsOf(overlay: Overlay, before: Overlay | null): Stat[] {
 export function OverlayView({ conversation }: { conversation: ConversationRef }): ReactNode {
   const { source } = conversation;
   const [focus, setFocus] = useState<number | null>(null);
-  const at = useApp(({ selection, paused }) =>
-    paused[source] && selection?.event?.source === source ? selection.event : null,
+  const at = useApp((state) =>
+    isPaused(state, source) && state.selection?.event?.source === source ? state.selection.event : null,
   );
   const { value: page, error } = useAnswer("overlay", [conversation, at, focus], [source]);
   if (error !== null) return <Failure message={error} />;

@@ -6,8 +6,9 @@ import type { ConversationRow, FormatInfo, SourceId } from "../../shared/protoco
 import { withTerm } from "../../shared/query/edit.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { sameConversation, setQuery, showConversation } from "../state/actions.ts";
+import { sameConversation, showConversation } from "../state/actions.ts";
 import { activeSource, tabOf, useApp, usePreference } from "../state/store.ts";
+import { setQuery, shapingOf } from "../state/timeline.ts";
 import { useConversation } from "../state/use-conversation.ts";
 import { rowAfterKey } from "../ui/list-keys.ts";
 import { type ListHandle, LongList } from "../ui/long-list.tsx";
@@ -38,7 +39,7 @@ export function Conversations({ source, nouns }: Props): ReactNode {
   function choose({ ref, id }: ConversationRow): void {
     showConversation(ref);
     // The timeline shows a conversation by filtering for it.
-    if (isInTimeline) setQuery(source, withTerm(useApp.getState().queries[source] ?? "", nouns.conversation, id));
+    if (isInTimeline) setQuery(source, withTerm(shapingOf(useApp.getState(), source).query, nouns.conversation, id));
   }
 
   async function walk(event: KeyboardEvent): Promise<void> {

@@ -1,21 +1,24 @@
 import "./sidebar.css";
-import { X } from "lucide-react";
+import { Merge, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { dotted } from "../../shared/model/phrase.ts";
 import { formatCompact, formatCount, plural } from "../../shared/model/units.ts";
-import type { SourceStatus } from "../../shared/protocol.ts";
+import type { SourceId, SourceStatus } from "../../shared/protocol.ts";
+import { runCommand } from "../app/commands.ts";
 import { host } from "../engine/host.ts";
 import { showSource } from "../state/actions.ts";
 import { activeSource, useApp } from "../state/store.ts";
+import { setMerged } from "../state/timeline.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { useNow } from "../ui/use-now.ts";
+import { Bookmarks } from "./bookmarks.tsx";
 import { Conversations } from "./conversations.tsx";
 
 /** A source counts as live for this long after it changed. */
 const LIVE_MS = 15_000;
 
-function describe({ phase, format, events, conversations, progress }: SourceStatus): string {
-  if (phase === "waiting") return "waiting for the file";
+function describe({ phase, trouble, format, events, conversations, progress }: SourceStatus): string {
+  if (phase === "waiting") return trouble === null ? "waiting for the file" : "not reachable";
   if (phase === "failed" && events === 0) return "cannot be opened";
   if (phase === "indexing") return dotted(format?.name ?? false, `indexing ${Math.floor(progress * 100)}%`);
   if (format?.storage === "database")
@@ -28,11 +31,29 @@ function describe({ phase, format, events, conversations, progress }: SourceStat
       );
 }
 
-function SourceItem({ source, isActive }: { source: SourceStatus; isActive: boolean }): ReactNode {
+function SourceItem({
+  source,
+  isActive,
+  merged,
+}: {
+  source: SourceStatus;
+  isActive: boolean;
+  merged: SourceId[];
+}): ReactNode {
   const liveUntil = (source.changedAt ?? 0) + LIVE_MS;
   const isLive = useNow(1000, liveUntil) < liveUntil;
   return (
-    <li className="source">
+    <li className={merged.length > 0 ? "source mergeable" : "source"}>
+      {merged.length > 0 && (
+        <input
+          type="checkbox"
+          aria-label={`Merge ${source.name}`}
+          checked={merged.includes(source.id)}
+          onChange={({ target }) =>
+            setMerged(target.checked ? [...merged, source.id] : merged.filter((id) => id !== source.id))
+          }
+        />
+      )}
       <button
         type="button"
         className="side-item"
@@ -56,18 +77,30 @@ function SourceItem({ source, isActive }: { source: SourceStatus; isActive: bool
 export function Sidebar(): ReactNode {
   const sources = useApp((state) => state.sources);
   const active = useApp(activeSource);
+  const merged = useApp((state) => state.merged);
   return (
     <nav className="sidebar column" aria-label="Sources and conversations">
       <header>
         <h1>Turnscope</h1>
         <Button onClick={() => host.chooseFiles()}>Open…</Button>
       </header>
-      <h2 className="heading">Sources</h2>
+      <div className="sources-head">
+        <h2 className="heading">Sources</h2>
+        {sources.length > 1 && (
+          <IconButton
+            icon={Merge}
+            label="Merge sources into one timeline"
+            aria-pressed={merged.length > 0}
+            onClick={() => runCommand("toggleMerge")}
+          />
+        )}
+      </div>
       <ul className="sources" aria-label="Sources">
         {sources.map((source) => (
-          <SourceItem key={source.id} source={source} isActive={source === active} />
+          <SourceItem key={source.id} source={source} isActive={source === active} merged={merged} />
         ))}
       </ul>
+      {active && <Bookmarks key={`bookmarks ${active.id}`} source={active} />}
       {active?.format?.nouns && <Conversations key={active.id} source={active.id} nouns={active.format.nouns} />}
     </nav>
   );

@@ -1,6 +1,17 @@
 import type { ConversationRef, EventRef, SourceId, StepRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
-import { type AppState, activeSource, type Selection, type Tab, tabOf, useApp, type Visit } from "./store.ts";
+import {
+  type AppState,
+  activeSource,
+  isPaused,
+  leadOf,
+  type Question,
+  type Selection,
+  type Tab,
+  tabOf,
+  useApp,
+  type Visit,
+} from "./store.ts";
 
 const MAX_HISTORY = 100;
 
@@ -26,7 +37,7 @@ function arriveAt(state: AppState, { source, tab, selection }: Visit): Partial<A
     active: source,
     selection,
     tabs: source !== null && tab ? { ...state.tabs, [source]: tab } : state.tabs,
-    paused: source !== null && selection ? { ...state.paused, [source]: true } : state.paused,
+    paused: source !== null && selection ? { ...state.paused, [leadOf(state, source)]: true } : state.paused,
     conversations: step
       ? { ...state.conversations, [step.source]: { source: step.source, conversation: step.conversation } }
       : state.conversations,
@@ -77,7 +88,11 @@ export function showSource(source: SourceId): void {
 }
 
 export function showTab(tab: Tab): void {
-  useApp.setState((state) => ({ tabs: { ...state.tabs, [activeSource(state)?.id ?? 0]: tab } }));
+  useApp.setState((state) => {
+    // A row of a merged timeline may be another source's, and the other views go with the selection.
+    const active = (tab !== "Timeline" && state.selection?.step?.source) || (activeSource(state)?.id ?? 0);
+    return { active, tabs: { ...state.tabs, [active]: tab } };
+  });
 }
 
 export function travel(direction: "back" | "forward"): void {
@@ -94,13 +109,14 @@ export function travel(direction: "back" | "forward"): void {
   });
 }
 
-export function setPaused(source: SourceId, isPaused: boolean): void {
-  if (Boolean(useApp.getState().paused[source]) !== isPaused)
-    useApp.setState(({ paused }) => ({ paused: { ...paused, [source]: isPaused } }));
+export function setPaused(source: SourceId, paused: boolean): void {
+  useApp.setState((state) =>
+    isPaused(state, source) === paused ? state : { paused: { ...state.paused, [leadOf(state, source)]: paused } },
+  );
 }
 
-export function setQuery(source: SourceId, query: string): void {
-  useApp.setState(({ queries }) => ({ queries: { ...queries, [source]: query } }));
+export function ask(question: Question): void {
+  useApp.setState({ dialog: { type: "question", ...question } });
 }
 
 export function revealSecrets(areSecretsRevealed: boolean): void {
@@ -112,7 +128,7 @@ export function toast(text: string): void {
   useApp.setState({ toast: { text } });
 }
 
-export async function copy(text: string): Promise<void> {
+export async function copy(text: string, said = "Copied"): Promise<void> {
   await navigator.clipboard.writeText(text);
-  toast("Copied");
+  toast(said);
 }

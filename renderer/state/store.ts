@@ -13,6 +13,24 @@ export interface Selection {
   step: StepRef | null;
 }
 
+/** How the user has narrowed or ordered a timeline. */
+export interface Shaping {
+  query: string;
+  isFilterOff: boolean;
+  hasContext: boolean;
+  isSorted: boolean;
+  clearedAt: EventRef[] | null;
+}
+
+/** Something to ask the user for. `submit` returns what is wrong with the answer, if anything is. */
+export interface Question {
+  title: string;
+  hint?: string;
+  initial?: string;
+  action: string;
+  submit(answer: string): string | undefined;
+}
+
 /** Somewhere the user has been. */
 export interface Visit {
   source: SourceId | null;
@@ -29,9 +47,12 @@ export interface AppState {
   active: SourceId | null;
   /** These are by source. */
   tabs: Record<SourceId, Tab>;
-  queries: Record<SourceId, string>;
+  shapings: Record<SourceId, Shaping>;
   conversations: Record<SourceId, ConversationRef>;
   paused: Record<SourceId, boolean>;
+  /** The sources that share one timeline. */
+  merged: SourceId[];
+  dialog: { type: "palette" } | (Question & { type: "question" }) | null;
   selection: Selection | null;
   /** Goes up when the selection was made elsewhere, and views should bring it into sight. */
   reveals: number;
@@ -48,7 +69,9 @@ export const useApp = create<AppState>(() => ({
   hasEngineRestarted: false,
   active: null,
   tabs: {},
-  queries: {},
+  shapings: {},
+  merged: [],
+  dialog: null,
   conversations: {},
   paused: {},
   selection: null,
@@ -63,9 +86,21 @@ export function activeSource({ sources, active }: AppState): SourceStatus | unde
   return sources.find(({ id }) => id === active) ?? sources[0];
 }
 
+/** Merged sources share the query and the pause of the first of them. */
+export function leadOf({ merged }: AppState, source: SourceId): SourceId {
+  return merged.includes(source) ? merged[0] : source;
+}
+
+export function isPaused(state: AppState, source: SourceId): boolean {
+  return state.paused[leadOf(state, source)] === true;
+}
+
 /** A database is opened for its conversations, and a log for its lines. */
 export function tabOf(state: AppState, source: SourceStatus | undefined): Tab {
-  return (source && state.tabs[source.id]) ?? (source?.format?.storage === "database" ? "Trace" : "Timeline");
+  return (
+    (source && state.tabs[source.id]) ??
+    (source?.format?.storage === "database" && !state.merged.includes(source.id) ? "Trace" : "Timeline")
+  );
 }
 
 export function usePreference<Name extends keyof Preferences>(name: Name): Preferences[Name] {
@@ -73,7 +108,12 @@ export function usePreference<Name extends keyof Preferences>(name: Name): Prefe
 }
 
 export function receiveSources(sources: SourceStatus[]): void {
-  useApp.setState({ sources });
+  const { merged } = useApp.getState();
+  const stillOpen = merged.filter((source) => sources.some(({ id }) => id === source));
+  useApp.setState({
+    sources,
+    merged: stillOpen.length === merged.length ? merged : stillOpen.length > 1 ? stillOpen : [],
+  });
 }
 
 export function receiveHostState(host: HostState): void {

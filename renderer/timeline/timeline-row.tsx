@@ -1,27 +1,16 @@
-import { CircleX, TriangleAlert } from "lucide-react";
-import type { ReactNode } from "react";
+import { Bookmark, CircleX, TriangleAlert } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { formatDuration } from "../../shared/model/units.ts";
-import type { EventRow } from "../../shared/protocol.ts";
+import type { EventRow, TimelineRow } from "../../shared/protocol.ts";
 import type { Preferences } from "../../shared/settings.ts";
+import { FilterButtons } from "../ui/filter-buttons.tsx";
 import { clock, fullTime } from "../ui/time.ts";
-import { PhraseText } from "../ui/words.tsx";
+import { LogText, PhraseText } from "../ui/words.tsx";
 
 export const ROW_HEIGHT = 26;
 export const SELECTED_ROW_ID = "selected-event";
 
 type Times = Preferences["times"];
-
-export function TimelineHead({ isDatabase, times }: { isDatabase: boolean; times: Times }): ReactNode {
-  return (
-    <div className="list-head event-row" aria-hidden>
-      <span className="right">{isDatabase ? "Index" : "Line"}</span>
-      <span>{times === "gap" ? "Gap" : "Time"}</span>
-      <span>Event</span>
-      <span>Summary</span>
-      <span className="right">Duration</span>
-    </div>
-  );
-}
 
 export function alertOf({ level }: EventRow): "bad" | "warn" | undefined {
   return level === "error" || level === "fatal" ? "bad" : level === "warn" ? "warn" : undefined;
@@ -39,29 +28,56 @@ function barWidth(durationMs: number): number {
 }
 
 interface RowProps {
-  row: EventRow;
+  row: TimelineRow;
   before: EventRow | undefined;
   index: number;
   times: Times;
+  columns: string[];
+  /** Given where several sources are merged. */
+  sourceName: string | undefined;
+  /** The row that the inspector shows. A range selects others with it. */
+  isCurrent: boolean;
   isSelected: boolean;
-  onSelect(): void;
+  isBookmarked: boolean;
+  highlight: RegExp | undefined;
+  onSelect(isExtending: boolean): void;
 }
 
-export function TimelineRow({ row, before, index, times, isSelected, onSelect }: RowProps): ReactNode {
-  const { line, ref, time, level, kind, stepKind, summary, durationMs, marker } = row;
+export function TimelineRowView({
+  row,
+  before,
+  index,
+  times,
+  columns,
+  sourceName,
+  isCurrent,
+  isSelected,
+  isBookmarked,
+  highlight,
+  onSelect,
+}: RowProps): ReactNode {
+  const { line, ref, time, level, kind, stepKind, summary, durationMs, marker, isContext, cells } = row;
+  const [isHovered, setIsHovered] = useState(false);
   const alert = alertOf(row);
   const AlertIcon = alert === "bad" ? CircleX : TriangleAlert;
   return (
     <div
       role="row"
-      id={isSelected ? SELECTED_ROW_ID : undefined}
+      id={isCurrent ? SELECTED_ROW_ID : undefined}
       aria-rowindex={index + 1}
       aria-selected={isSelected}
-      className={marker ? "list-row event-row marked" : "list-row event-row"}
+      className={`list-row event-row ${marker ? "marked" : ""} ${isContext ? "context" : ""}`}
       data-alert={alert}
       data-kind={stepKind ?? ""}
-      onClick={onSelect}
+      onClick={({ shiftKey }) => onSelect(shiftKey)}
+      onPointerMove={() => setIsHovered(true)}
+      onPointerLeave={() => setIsHovered(false)}
     >
+      {sourceName !== undefined && (
+        <span role="gridcell" className="clipped muted" title={sourceName}>
+          {sourceName}
+        </span>
+      )}
       <span role="gridcell" className="right muted">
         {line ?? ref.offset}
       </span>
@@ -73,8 +89,15 @@ export function TimelineRow({ row, before, index, times, isSelected, onSelect }:
         {kind}
       </span>
       <span role="gridcell" className="event-summary clipped">
-        {marker && <span className="badge warn">{marker}</span>} <PhraseText words={summary} />
+        {isBookmarked && <Bookmark className="bookmarked" role="img" aria-label="Bookmarked" />}
+        {marker && <span className="badge warn">{marker}</span>} <PhraseText words={summary} highlight={highlight} />
       </span>
+      {columns.map((path, at) => (
+        <span role="gridcell" key={path} className="clipped filterable" title={cells[at]}>
+          <LogText text={cells[at] ?? ""} highlight={highlight} />
+          {isHovered && cells[at] && <FilterButtons path={path} value={cells[at]} isPointerOnly />}
+        </span>
+      ))}
       <span role="gridcell" className="event-duration muted">
         {durationMs !== null && (
           <>

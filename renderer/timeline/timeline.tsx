@@ -1,55 +1,33 @@
 import "./timeline.css";
-import { ArrowDown, Inbox, SearchX } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import { formatCount, plural } from "../../shared/model/units.ts";
-import type { SourceStatus, TimelinePage, ViewSpec } from "../../shared/protocol.ts";
-import { engine } from "../engine/connection.ts";
+import { ArrowDown } from "lucide-react";
+import { type ReactNode, useRef, useState } from "react";
+import { useShallow } from "zustand/shallow";
+import { formatCount } from "../../shared/model/units.ts";
+import type { SourceStatus } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { sameEvent, selectEvent, setPaused, setQuery } from "../state/actions.ts";
-import { useApp, usePreference } from "../state/store.ts";
-import { Button } from "../ui/controls.tsx";
-import { Empty, Loading } from "../ui/empty.tsx";
+import { sameEvent, setPaused } from "../state/actions.ts";
+import { useBookmarks } from "../state/bookmarks.ts";
+import { useColumns } from "../state/preferences.ts";
+import { isPaused, useApp, usePreference } from "../state/store.ts";
+import { mergedWith, shapingOf, viewOf } from "../state/timeline.ts";
+import { runInView } from "../state/view-commands.ts";
 import { Failure } from "../ui/guard.tsx";
-import { rowAfterKey } from "../ui/list-keys.ts";
 import { type ListHandle, LongList } from "../ui/long-list.tsx";
 import { usePageRange } from "../ui/use-page-range.ts";
-import { QueryBar } from "./query-bar.tsx";
-import { ROW_HEIGHT, SELECTED_ROW_ID, TimelineHead, TimelineRow } from "./timeline-row.tsx";
-
-function NoRows({
-  source,
-  query,
-  page,
-}: {
-  source: SourceStatus;
-  query: string;
-  page: TimelinePage | undefined;
-}): ReactNode {
-  if (page?.error) return <Failure message={page.error} />;
-  if (!page || source.phase === "indexing" || page.progress < 1)
-    return <Loading>{query === "" ? "Reading…" : "Searching…"}</Loading>;
-  if (source.events === 0) {
-    return (
-      <Empty icon={Inbox} title="Nothing here yet">
-        This source is empty. Events appear as they are written.
-      </Empty>
-    );
-  }
-  return (
-    <Empty
-      icon={SearchX}
-      title="No events match"
-      action={<Button onClick={() => setQuery(source.id, "")}>Clear the query</Button>}
-    >
-      None of the {plural(source.events, "event")} so far matches this query.
-    </Empty>
-  );
-}
+import { FieldPanel } from "./field-panel.tsx";
+import { Histogram } from "./histogram.tsx";
+import { NoRows } from "./no-rows.tsx";
+import { TimelineHead } from "./timeline-head.tsx";
+import { ROW_HEIGHT, SELECTED_ROW_ID, TimelineRowView } from "./timeline-row.tsx";
+import { TimelineToolbar } from "./timeline-toolbar.tsx";
+import { useCursor } from "./use-cursor.ts";
+import { useFind } from "./use-find.tsx";
+import { useTimelineCommands } from "./use-timeline-commands.ts";
 
 /** How many rows have come since following was paused on this view. */
-function useNewRows(isPaused: boolean, view: string, total: number, isComplete: boolean): number {
+function useNewRows(isHeld: boolean, view: string, total: number, isComplete: boolean): number {
   const [seen, setSeen] = useState({ view, total, isComplete });
-  const isCounting = isPaused && seen.view === view && seen.isComplete && total >= seen.total;
+  const isCounting = isHeld && seen.view === view && seen.isComplete && total >= seen.total;
   if (!isCounting && (seen.view !== view || seen.total !== total || seen.isComplete !== isComplete))
     setSeen({ view, total, isComplete });
   return isCounting ? total - seen.total : 0;
@@ -57,105 +35,121 @@ function useNewRows(isPaused: boolean, view: string, total: number, isComplete: 
 
 export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const list = useRef<ListHandle>(null);
-  const query = useApp(({ queries }) => queries[source.id] ?? "");
-  const isPaused = useApp(({ paused }) => paused[source.id] === true);
+  const sources = useApp(
+    useShallow((state) => state.sources.filter(({ id }) => mergedWith(state, source.id).includes(id))),
+  );
+  const shaping = useApp((state) => shapingOf(state, source.id));
+  const isFollowing = useApp((state) => !isPaused(state, source.id)) && !shaping.isSorted;
   const selected = useApp(({ selection }) => selection?.event);
-  const reveals = useApp((state) => state.reveals);
   const wrapsLines = usePreference("wrapLines");
+  const showsHistogram = usePreference("showsHistogram");
+  const showsFields = usePreference("showsFields");
   const times = usePreference("times");
-  const view: ViewSpec = { sources: [source.id], query };
+  const format = source.format?.id ?? "";
+  const columns = useColumns(format);
+  const bookmarks = useBookmarks(source);
+
+  const view = viewOf(
+    sources.map(({ id }) => id),
+    shaping,
+  );
   const range = usePageRange(25);
-  const answer = useAnswer("timeline", [view, isPaused ? range.start : null, range.count], view.sources);
-  const page = answer.value;
+  const {
+    value: page,
+    args,
+    error,
+  } = useAnswer("timeline", [view, isFollowing ? null : range.start, range.count, columns], view.sources);
   const total = page?.total ?? 0;
-  const shownView = JSON.stringify(answer.args?.[0]);
-  const newRows = useNewRows(isPaused, shownView, total, page?.progress === 1 && source.phase === "ready");
-  /** Where the selected event stands, which keys move from even when it is out of sight. */
-  const cursor = useRef<number>(undefined);
+  const events = sources.reduce((sum, { events: count }) => sum + count, 0);
+  const isIndexing = sources.some(({ phase }) => phase === "indexing");
+  const newRows = useNewRows(
+    !isFollowing && !shaping.isSorted,
+    JSON.stringify(args?.[0]),
+    total,
+    page?.progress === 1 && !isIndexing,
+  );
+  const cursor = useCursor({ source: source.id, list, view, shownView: args?.[0], page });
+  const find = useFind(
+    view,
+    cursor.position,
+    useTimelineCommands({ source: source.id, shaping, view, page, list, cursor }),
+  );
 
-  const isReady = total > 0 && page?.progress === 1;
-  useEffect(() => {
-    const { selection, paused } = useApp.getState();
-    cursor.current = undefined;
-    if (!selection?.event || !isReady || reveals < 0) return;
-    void engine()
-      .positionOf(JSON.parse(shownView), selection.event)
-      .then((position) => {
-        cursor.current = position ?? undefined;
-        if (position !== null && paused[source.id]) list.current?.reveal(position, "middle");
-      });
-  }, [shownView, reveals, isReady, source.id]);
-
-  async function walk(event: KeyboardEvent): Promise<void> {
-    const { first = 0, last = 0 } = list.current?.inSight() ?? {};
-    const next = rowAfterKey(
-      event,
-      isPaused ? cursor.current : undefined,
-      total,
-      Math.max(1, last - first - 1),
-      isPaused ? first : last,
-    );
-    if (next === undefined) return;
-    cursor.current = next;
-    const isToEnd = event.key === "End";
-    setPaused(source.id, !isToEnd);
-    list.current?.reveal(next, "nearest");
-    const row = page?.items[next - page.start] ?? (await engine().timeline(view, next, 1)).items[0];
-    if (row && cursor.current === next) selectEvent(row.ref, "walk");
-    if (isToEnd) setPaused(source.id, false);
-  }
-
-  const lineDigits = Math.max(4, String(page?.items.at(-1)?.line ?? 0).length, String(source.events).length);
-  const isSelectionInSight = page?.items.some(({ ref }) => sameEvent(ref, selected));
+  const isMerged = sources.length > 1;
+  const widths = {
+    "--line-digits": Math.max(4, String(Math.max(events, page?.items.at(-1)?.line ?? 0)).length),
+    "--extra-columns": "minmax(0, 1fr) ".repeat(columns.length) || undefined,
+  };
   return (
-    <div className="column timeline" style={{ "--line-digits": lineDigits } as object}>
-      <QueryBar source={source} matches={query === "" ? undefined : page} />
-      <TimelineHead isDatabase={source.format?.storage === "database"} times={times} />
-      {answer.error !== null && <Failure message={answer.error} />}
-      {answer.error === null && total === 0 && <NoRows source={source} query={query} page={page} />}
-      {page && total > 0 && (
-        <LongList
-          key={`${wrapsLines}`}
-          ref={list}
-          role="grid"
-          aria-label="Timeline"
-          aria-rowcount={total}
-          aria-activedescendant={isSelectionInSight ? SELECTED_ROW_ID : undefined}
-          tabIndex={0}
-          className={wrapsLines ? "wrapped" : undefined}
-          count={total}
-          rowHeight={ROW_HEIGHT}
-          isMeasured={wrapsLines}
-          isPinned={!isPaused}
-          onUnpin={() => setPaused(source.id, true)}
-          onSight={range.show}
-          onKeyDown={walk}
-        >
-          {(index) => {
-            const row = page.items[index - page.start];
-            if (!row) return null;
-            const select = (): void => {
-              cursor.current = index;
-              selectEvent(row.ref, "click");
-            };
-            return (
-              <TimelineRow
-                row={row}
-                before={page.items[index - page.start - 1]}
-                index={index}
-                times={times}
-                isSelected={sameEvent(row.ref, selected)}
-                onSelect={select}
-              />
-            );
-          }}
-        </LongList>
-      )}
-      {newRows > 0 && (
-        <button type="button" className="button primary new-rows" onClick={() => setPaused(source.id, false)}>
-          <ArrowDown /> {formatCount(newRows)} new {newRows === 1 ? "row" : "rows"}
-        </button>
-      )}
+    <div className="column">
+      <TimelineToolbar source={source} shaping={shaping} page={page} events={events} />
+      {find.bar}
+      {showsHistogram && <Histogram source={source.id} view={view} />}
+      <div className="timeline-body">
+        {showsFields && <FieldPanel view={view} format={format} />}
+        <div className={isMerged ? "column grow timeline merged" : "column grow timeline"} style={widths as object}>
+          <TimelineHead source={source} isMerged={isMerged} columns={columns} isSorted={shaping.isSorted} />
+          {error !== null && <Failure message={error} />}
+          {error === null && (total === 0 || page?.error) && (
+            <NoRows source={source.id} shaping={shaping} page={page} events={events} isIndexing={isIndexing} />
+          )}
+          {page && total > 0 && !page.error && (
+            <LongList
+              ref={list}
+              role="grid"
+              aria-label="Timeline"
+              aria-rowcount={total}
+              aria-multiselectable
+              aria-activedescendant={
+                page.items.some(({ ref }) => sameEvent(ref, selected)) ? SELECTED_ROW_ID : undefined
+              }
+              tabIndex={0}
+              className={wrapsLines ? "wrapped" : undefined}
+              count={total}
+              rowHeight={ROW_HEIGHT}
+              isMeasured={wrapsLines}
+              contentKey={JSON.stringify(args?.[0])}
+              isPinned={isFollowing}
+              onUnpin={() => setPaused(source.id, true)}
+              onSight={range.show}
+              onKeyDown={(event) => {
+                if (event.key === "c" && (event.ctrlKey || event.metaKey) && getSelection()?.isCollapsed !== false)
+                  runInView("copyLines");
+                else cursor.onKey(event);
+              }}
+              marks={find.marks}
+            >
+              {(index) => {
+                const row = page.items[index - page.start];
+                const isCurrent = sameEvent(row?.ref, selected);
+                const [first = -1, last = -1] = cursor.range ?? [];
+                return (
+                  row && (
+                    <TimelineRowView
+                      row={row}
+                      before={page.items[index - page.start - 1]}
+                      index={index}
+                      times={times}
+                      columns={columns}
+                      sourceName={isMerged ? sources.find(({ id }) => id === row.ref.source)?.name : undefined}
+                      isCurrent={isCurrent}
+                      isSelected={isCurrent || (last > first && index >= first && index <= last)}
+                      isBookmarked={bookmarks.some((marked) => sameEvent(marked.row?.ref, row.ref))}
+                      highlight={find.highlight}
+                      onSelect={(isExtending) => cursor.select({ position: index, ref: row.ref }, "click", isExtending)}
+                    />
+                  )
+                );
+              }}
+            </LongList>
+          )}
+          {newRows > 0 && (
+            <button type="button" className="button primary new-rows" onClick={() => setPaused(source.id, false)}>
+              <ArrowDown /> {formatCount(newRows)} new {newRows === 1 ? "row" : "rows"}
+            </button>
+          )}
+        </div>
+      </div>
     </div>
   );
 }

@@ -2,6 +2,7 @@ import { ChevronsDownUp, ChevronsUpDown, Scan, TriangleAlert, ZoomIn, ZoomOut } 
 import type { ReactNode } from "react";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { FindField } from "../ui/find-field.tsx";
+import { mainList } from "../ui/long-list.tsx";
 import type { Scale } from "./waterfall.ts";
 
 interface Props {
@@ -34,6 +35,10 @@ export function TraceToolbar(props: Props): ReactNode {
         current={current < 0 ? undefined : current}
         onType={props.onSeek}
         onMove={props.onMatch}
+        onLeave={() => {
+          props.onSeek("");
+          mainList()?.focus();
+        }}
       />
       <Button
         aria-pressed={isFailuresOnly}

@@ -4,8 +4,10 @@ import { bisect } from "../../shared/model/table.ts";
 import type { TraceShape } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { type Move, sameConversation, selectStep, setPaused } from "../state/actions.ts";
-import { useApp } from "../state/store.ts";
+import { isPaused, useApp } from "../state/store.ts";
+import { useCommands } from "../state/view-commands.ts";
 import { Empty } from "../ui/empty.tsx";
+import { focusFindField } from "../ui/find-field.tsx";
 import { rowAfterKey } from "../ui/list-keys.ts";
 import { type ListHandle, LongList } from "../ui/long-list.tsx";
 import { useNow } from "../ui/use-now.ts";
@@ -44,7 +46,7 @@ export function TraceTree({ shape, turn }: { shape: TraceShape; turn: string }):
     sameConversation(selection?.step, ref) ? selection?.step?.step : undefined,
   );
   const reveals = useApp((state) => state.reveals);
-  const isPaused = useApp(({ paused }) => paused[ref.source] === true);
+  const isHeld = useApp((state) => isPaused(state, ref.source));
   const { horizon, isLive } = useHorizon(shape);
 
   const parents = useMemo(() => parentsOf(shape), [shape]);
@@ -138,6 +140,8 @@ export function TraceTree({ shape, turn }: { shape: TraceShape; turn: string }):
     }
   }
 
+  useCommands({ find: focusFindField, findNext: () => goToMatch(1), findPrevious: () => goToMatch(-1) });
+
   const highlight = patternFor(sought);
   return (
     <div className="column trace" {...gestures}>
@@ -179,7 +183,7 @@ export function TraceTree({ shape, turn }: { shape: TraceShape; turn: string }):
           tabIndex={0}
           count={shown.length}
           rowHeight={STEP_ROW_HEIGHT}
-          isPinned={isLive && !isPaused}
+          isPinned={isLive && !isHeld}
           onUnpin={() => isLive && setPaused(ref.source, true)}
           onSight={range.show}
           onKeyDown={onKey}

@@ -3,7 +3,11 @@ import type { ReactNode } from "react";
 import { formatCount } from "../../shared/model/units.ts";
 import { IconButton } from "./controls.tsx";
 
-export const FIND_FIELD_ID = "find";
+const FIND_FIELD_ID = "find";
+
+export function focusFindField(): void {
+  (document.getElementById(FIND_FIELD_ID) as HTMLInputElement | null)?.select();
+}
 
 interface FindFieldProps {
   label: string;
@@ -14,7 +18,7 @@ interface FindFieldProps {
   isSearching?: boolean;
   onType(text: string): void;
   onMove(direction: 1 | -1): void;
-  onLeave?(): void;
+  onLeave(): void;
 }
 
 export function FindField({
@@ -43,9 +47,7 @@ export function FindField({
         onChange={({ target }) => onType(target.value)}
         onKeyDown={({ key, shiftKey }) => {
           if (key === "Enter") onMove(shiftKey ? -1 : 1);
-          if (key !== "Escape") return;
-          onType("");
-          onLeave?.();
+          else if (key === "Escape") onLeave();
         }}
       />
       {text !== "" && (

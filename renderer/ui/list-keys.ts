@@ -17,7 +17,6 @@ export function rowAfterKey(
     PageDown: page,
     PageUp: -page,
     End: count,
-    G: count,
     Home: -count,
   };
   if (!Object.hasOwn(moves, event.key)) return undefined;

@@ -19,8 +19,10 @@ const WINDOW_ROWS = 4000;
 const EDGE_ROWS = 500;
 
 export interface ListHandle {
-  /** Brings a row into sight: by the shortest way, or to the middle unless it is in sight already. */
-  reveal(index: number, where: "nearest" | "middle"): void;
+  /** Brings a row into sight: by the shortest way, to the middle unless it is in sight, or this far below the top. */
+  reveal(index: number, where: "nearest" | "middle" | number): void;
+  /** How far below the top a row stands, if it is in sight. */
+  offsetOf(index: number): number | undefined;
   inSight(): { first: number; last: number };
 }
 
@@ -30,6 +32,8 @@ interface LongListProps extends Omit<HTMLAttributes<HTMLDivElement>, "children">
   /** Of every row, or with `isMeasured` the least of any. */
   rowHeight: number;
   isMeasured?: boolean;
+  /** Differs when the rows are other ones, whose heights must be measured anew. */
+  contentKey?: string;
   /** Keeps the last row in sight as rows are added, until the user scrolls away. */
   isPinned?: boolean;
   onUnpin?(): void;
@@ -56,6 +60,7 @@ export function LongList({
   count,
   rowHeight,
   isMeasured,
+  contentKey,
   isPinned,
   onUnpin,
   onSight,
@@ -122,16 +127,31 @@ export function LongList({
     }
   });
 
+  const measuredFor = useRef(`${isMeasured} ${contentKey}`);
+  useLayoutEffect(() => {
+    const wasMeasured = measuredFor.current.startsWith("true");
+    if (measuredFor.current === `${isMeasured} ${contentKey}`) return;
+    measuredFor.current = `${isMeasured} ${contentKey}`;
+    if (!isMeasured && !wasMeasured) return;
+    virtualizer.measure();
+    if (isMeasured !== wasMeasured && !isPinned) goTo({ index: first, align: 0, pixels: 0 });
+  });
+
   useEffect(() => onSight?.(first, last), [onSight, first, last]);
 
   useImperativeHandle(ref, () => ({
     inSight: () => ({ first, last }),
+    offsetOf: (index) =>
+      index >= first && index <= last
+        ? virtualizer.measurementsCache[index - base].start - (scroller.current?.scrollTop ?? 0)
+        : undefined,
     reveal(index, where) {
       const element = scroller.current;
       const item = virtualizer.measurementsCache[index - base];
       const isAbove = item && element ? item.start < element.scrollTop : index <= first;
       const isBelow = item && element ? item.end > element.scrollTop + element.clientHeight : index > first;
-      if (isAbove || isBelow) goTo({ index, align: where === "middle" ? 0.5 : Number(!isAbove), pixels: 0 });
+      if (typeof where === "number") goTo({ index, align: 0, pixels: -where });
+      else if (isAbove || isBelow) goTo({ index, align: where === "middle" ? 0.5 : Number(!isAbove), pixels: 0 });
     },
   }));
 
@@ -159,7 +179,7 @@ export function LongList({
         <div role="presentation" style={{ height: virtualizer.getTotalSize() }}>
           {items.map(({ key, index, start }) => (
             <div
-              key={key}
+              key={isMeasured ? `${contentKey} ${key}` : key}
               role="presentation"
               data-index={index}
               ref={isMeasured ? virtualizer.measureElement : undefined}
@@ -177,4 +197,9 @@ export function LongList({
       )}
     </div>
   );
+}
+
+/** The list of the view in front, which keys move in wherever the focus is. */
+export function mainList(): HTMLElement | null {
+  return document.querySelector("[role=tabpanel] .long-list-scroller");
 }

@@ -1,4 +1,4 @@
-import { hasDate } from "../../shared/model/units.ts";
+import { DAY_MS, hasDate } from "../../shared/model/units.ts";
 import type { Preferences } from "../../shared/settings.ts";
 
 type Zone = Preferences["times"];
@@ -28,4 +28,17 @@ export function shortTime(time: number, zone: Zone): string {
   if (!hasDate(time) || then.slice(0, 10) === today.slice(0, 10)) return minute;
   const day = `${Number(then.slice(8, 10))} ${MONTHS[Number(then.slice(5, 7)) - 1]}`;
   return then.slice(0, 4) === today.slice(0, 4) ? `${day} ${minute}` : `${day} ${then.slice(0, 4)}`;
+}
+
+/** A label for a time axis: as fine as its steps, and with the day if it spans more than one. */
+export function axisTime(time: number, zone: Zone, stepMs: number, spanMs: number): string {
+  const ofDay = clock(time, zone).slice(0, stepMs < 200 ? 12 : stepMs < 60_000 ? 8 : 5);
+  return spanMs > DAY_MS ? `${reading(time, zone).slice(0, 10)} ${ofDay}` : ofDay;
+}
+
+/** The moment that a clock in the zone showed this time of day, on the day of `near`; NaN if it is no time. */
+export function timeOnDayOf(ofDay: string, near: number, zone: Zone): number {
+  const [, hours, minutes, seconds = "0"] = /^(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?$/.exec(ofDay) ?? [];
+  const sinceMidnight = Date.parse(`${reading(near, zone)}Z`) % DAY_MS;
+  return Math.floor(near) - sinceMidnight + ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
 }

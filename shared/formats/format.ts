@@ -1,6 +1,6 @@
 import type { Section } from "../model/detail.ts";
 import type { EventIndex } from "../model/event-index.ts";
-import type { Fields } from "../model/json.ts";
+import type { Fields, Json } from "../model/json.ts";
 import type { Outline, StoredRecord } from "../model/outline.ts";
 import type { MessageDrawing, Overlay } from "../model/overlay.ts";
 import type { Phrase, Words } from "../model/phrase.ts";
@@ -93,6 +93,14 @@ interface FormatBase {
   overlay?: StoredOverlay | LoggedOverlay;
 }
 
+/** Where a running server shows its newest records, oldest first. */
+export interface Endpoint {
+  path: string;
+  parameters: Record<string, string>;
+  /** Undefined if the answer is not this server's. */
+  rowsOf(answer: Json | undefined): Json[] | undefined;
+}
+
 /** Scores below this are for formats that take whatever no other claims. Their sources are looked at again as they grow. */
 export const CONFIDENT = 50;
 
@@ -102,6 +110,7 @@ export interface LogFormat<State = unknown> extends FormatBase {
   score(sample: string): number;
   fields: readonly Field[];
   grammars: readonly Grammar[];
+  endpoint?: Endpoint;
   /** The fold's memory between records. It must be plain data, and stay small: it is copied while following. */
   initialState(): State;
   /** Classifies one record and files it under its steps. */

@@ -1,6 +1,9 @@
 /** A fault of the input or the request, worded for the user. Any other error is a fault of ours. */
 export class InputError extends Error {}
 
+/** The source cannot be read just now, but may be at the next try. */
+export class Unavailable extends InputError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

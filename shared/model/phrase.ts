@@ -56,3 +56,7 @@ export function pairs(fields: Fields): string {
     .map(([key, value]) => `${key}=${value === null ? "null" : asText(value)}`)
     .join(" ");
 }
+
+export function sentence(text: string): string {
+  return text.replace(/^./, (letter) => letter.toUpperCase());
+}

@@ -1,4 +1,4 @@
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 /** Some logs print only the time of day. It is kept as milliseconds since midnight. */
 export function hasDate(time: number): boolean {

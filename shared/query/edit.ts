@@ -1,5 +1,5 @@
 import { parseQuery } from "./parse.ts";
-import { type Query, QueryError, quoteValue } from "./syntax.ts";
+import { BUILT_IN_FIELDS, type Query, QueryError, quoted, quotePath, quoteValue } from "./syntax.ts";
 
 function tryParse(text: string): Query | undefined {
   try {
@@ -19,7 +19,7 @@ export function withTerm(text: string, path: string, value: string | null): stri
   const query = tryParse(text);
   const terms = query?.type === "and" ? query.parts : query ? [query] : [];
   const old = terms.find((term) => term.type === "field" && term.path === path && term.operator === ":");
-  const term = value === null ? "" : `${path}:${quoteValue(value)}`;
+  const term = value === null ? "" : fieldTerm(path, value);
   if (old?.type !== "field") return andTerm(text, term);
   const edited = `${text.slice(0, old.start).trim()} ${term} ${text.slice(old.end).trim()}`
     .replace(/ {2}(?=(?:[^"]*"[^"]*")*[^"]*$)/, " ")
@@ -36,4 +36,19 @@ export function mistakeIn(text: string): QueryError | undefined {
     if (error instanceof QueryError) return error;
     throw error;
   }
+}
+
+/** How a query names a record's field: without the key that wraps the payload, and with a dot if a built-in has its name. */
+export function queryPath(keys: readonly string[], payloadKey: string | null | undefined): string {
+  const path = (keys.length > 1 && keys[0] === payloadKey ? keys.slice(1) : keys).join(".");
+  return BUILT_IN_FIELDS.includes(path) && path !== "target" ? `.${path}` : path;
+}
+
+export function fieldTerm(path: string, value: string, isExcluded = false): string {
+  return `${isExcluded ? "-" : ""}${quotePath(path)}:${quoteValue(value)}`;
+}
+
+/** What is typed into a find field, as a query: a /regex/, or else that very text. */
+export function findQuery(text: string): string {
+  return tryParse(text)?.type === "regex" ? text : quoted(text);
 }

@@ -6,8 +6,8 @@ import { parseAmount, parseMoment, parseRustLog } from "./values.ts";
 const MAX_NESTING = 50;
 const MAX_QUERY_LENGTH = 10_000;
 
-/** A name and its operator. `::` and `://` belong to words: a Rust path, a URL. */
-export const FIELD_START = /(\.?[\p{L}_@$][\p{L}\p{N}_@$.-]*)(:?[<>]=?|:(?!:|\/\/))/uy;
+/** A name, in quotes if it has odd characters, and its operator. `::` and `://` belong to words: a Rust path, a URL. */
+export const FIELD_START = /(\.?[\p{L}_@$][\p{L}\p{N}_@$.-]*|"[^"]+")(:?[<>]=?|:(?!:|\/\/))/uy;
 const KEYWORD_END = /[\s()]|$/y;
 const REGEX = /\/((?:\[(?:[^\]\\]|\\.)*\]|[^/\\[]|\\.)+)\/([ims]*)(?=[\s)]|$)/y;
 
@@ -105,7 +105,7 @@ class Parser {
     const operator = match[2].replace(/^:(?=.)/, "") as Operator;
     const term: FieldTerm = {
       type: "field",
-      path: match[1],
+      path: match[1].replace(/^"(.*)"$/s, "$1"),
       operator,
       value,
       isQuoted: quoted !== undefined,

@@ -22,23 +22,6 @@ export interface QueryTarget {
   fields(row: Row): Fields;
 }
 
-export const BUILT_IN_FIELDS = [
-  "level",
-  "kind",
-  "tool",
-  "status",
-  "duration",
-  "line",
-  "target",
-  "conversation",
-  "session",
-  "request",
-  "since",
-  "until",
-  "has",
-  "rustlog",
-];
-
 const UNDECIDED = 0;
 const YES = 1;
 const NO = 2;

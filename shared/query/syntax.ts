@@ -45,7 +45,32 @@ export class QueryError extends InputError {
   }
 }
 
+export const BUILT_IN_FIELDS = [
+  "level",
+  "kind",
+  "tool",
+  "status",
+  "duration",
+  "line",
+  "target",
+  "conversation",
+  "session",
+  "request",
+  "since",
+  "until",
+  "has",
+  "rustlog",
+];
+
+export function quoted(text: string): string {
+  return `"${text.replace(/["\\]/g, "\\$&")}"`;
+}
+
 /** A value as it must be typed to mean itself. */
 export function quoteValue(value: string): string {
-  return /^[^\s"()*/<>=-][^\s"()*]*$/.test(value) ? value : `"${value.replace(/["\\]/g, "\\$&")}"`;
+  return /^[^\s"()*/<>=:][^\s"()*]*$/.test(value) ? value : quoted(value);
+}
+
+export function quotePath(path: string): string {
+  return /^\.?[\p{L}_@$][\p{L}\p{N}_@$.-]*$/u.test(path) ? path : `"${path}"`;
 }

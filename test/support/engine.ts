@@ -85,9 +85,9 @@ export async function open(
       trees: conversationRoots(reader()).map((root) => treeLines(reader(), root)),
     }),
     async lines(query: string) {
-      const view = session.view({ sources: [id], query });
-      await view.update();
-      if (view.error) throw new Error(view.error);
+      const view = session.timelines.view({ sources: [id], query });
+      await view.search.update();
+      if (view.search.error) throw new Error(view.search.error);
       return Array.from({ length: view.count }, (_, at) => reader().index.events.line[view.at(at).row]);
     },
     async close() {

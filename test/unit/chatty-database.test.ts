@@ -151,9 +151,9 @@ test("a lock is explained and waited out", async () => {
   store.source.follow();
   app.database.exec("BEGIN EXCLUSIVE");
   app.save("b", [user("Two")], [], 1_790_000_001);
-  await expect.poll(() => store.source.status.notice?.text).toContain("locked");
+  await expect.poll(() => store.source.status.trouble).toContain("locked");
   app.database.exec("COMMIT");
-  await expect.poll(() => store.source.status).toMatchObject({ events: 2, notice: null });
+  await expect.poll(() => store.source.status).toMatchObject({ events: 2, trouble: null });
   await store.close();
 });
 

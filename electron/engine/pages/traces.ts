@@ -1,6 +1,16 @@
 import { setImmediate } from "node:timers/promises";
 import { noteSection } from "../../../shared/model/detail.ts";
-import { bad, good, muted, phrase, phraseText, strong, type Words, warn } from "../../../shared/model/phrase.ts";
+import {
+  bad,
+  good,
+  muted,
+  phrase,
+  phraseText,
+  sentence,
+  strong,
+  type Words,
+  warn,
+} from "../../../shared/model/phrase.ts";
 import { known, STATUS_NAMES, STEP_KIND_NAMES, Status, StepFlag, StepKind } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
@@ -96,7 +106,7 @@ export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow 
     step === trace.root
       ? { name: titleOf(reader, step) }
       : {
-          name: nouns.conversation.replace(/^./, (letter) => letter.toUpperCase()),
+          name: sentence(nouns.conversation),
           words: phrase(muted(titleOf(reader, step))),
         };
   const { name, words = [], badges = [] } = view.kind === StepKind.Conversation ? asConversation() : label(view);

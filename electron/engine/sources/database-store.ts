@@ -116,6 +116,10 @@ export class DatabaseStore implements Store {
     return this.#byRoot.get(conversation)?.outline.header ?? {};
   }
 
+  generations(): number[] {
+    return [...this.index.conversations.keys()];
+  }
+
   placeOf(row: Row): Place {
     return { generation: this.index.steps.name[this.#rootOf(row)], offset: this.index.events.offset[row] };
   }

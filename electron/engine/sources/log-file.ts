@@ -5,6 +5,7 @@ import { Spool } from "./spool.ts";
 const HEAD_BYTES = 128 * 1024;
 const TAIL_BYTES = 4096;
 const SAMPLE_BYTES = 64 * 1024;
+const READ_AHEAD_BYTES = 8192;
 const DECODE_BYTES = 1 << 20;
 
 export function readBytes(fd: number, start: number, end: number): Buffer {
@@ -38,6 +39,8 @@ export class LogFile {
   /** What stood at the start and the end of the file when it was last seen. */
   #head: Buffer = Buffer.alloc(0);
   #tail: Buffer = Buffer.alloc(0);
+  /** Records are mostly read one after another. */
+  #ahead: { start: number; bytes: Buffer } = { start: 0, bytes: Buffer.alloc(0) };
   #decoded: { spool: Spool; decoder: InstanceType<typeof TextDecoder> } | undefined;
 
   constructor(path: string) {
@@ -70,6 +73,7 @@ export class LogFile {
     // One byte cannot be told from the first half of a byte-order mark.
     if (!isIntact || before < 2) this.#begin(head);
     this.#seen = now;
+    this.#ahead = { start: 0, bytes: Buffer.alloc(0) };
     this.#head = head;
     this.#tail = readBytes(this.#original, Math.max(0, now.size - TAIL_BYTES), now.size);
     this.#extend(isIntact && before >= 2 ? before : 0, now.size);
@@ -85,7 +89,11 @@ export class LogFile {
   }
 
   text(start: number, end: number): string {
-    return readBytes(this.fd, start, end).toString();
+    if (end - start > READ_AHEAD_BYTES) return readBytes(this.fd, start, end).toString();
+    if (start < this.#ahead.start || end > this.#ahead.start + this.#ahead.bytes.length) {
+      this.#ahead = { start, bytes: readBytes(this.fd, start, start + READ_AHEAD_BYTES) };
+    }
+    return this.#ahead.bytes.toString("utf8", start - this.#ahead.start, end - this.#ahead.start);
   }
 
   close(): void {

@@ -97,6 +97,10 @@ export class LogStore implements Store {
     return {};
   }
 
+  generations(): number[] {
+    return this.#generations.map(({ number }) => number);
+  }
+
   placeOf(row: Row): Place {
     return { generation: this.#generationOf(row).number, offset: this.index.events.offset[row] };
   }

@@ -1,11 +1,13 @@
 import { closeSync, openSync, statSync } from "node:fs";
-import { formatById } from "../../../shared/formats/index.ts";
+import { formatById, LOG_FORMATS } from "../../../shared/formats/index.ts";
+import { isUrl } from "../../../shared/model/address.ts";
 import { InputError, messageOf } from "../../../shared/model/limits.ts";
 import type { SourceRequest } from "../../../shared/protocol.ts";
 import { DatabaseStore } from "./database-store.ts";
 import type { Scanning } from "./indexer.ts";
 import { readBytes } from "./log-file.ts";
 import { LogStore } from "./log-store.ts";
+import { ServerStore } from "./server-store.ts";
 import type { Store } from "./store.ts";
 
 const SQLITE_MAGIC = "SQLite format 3\0";
@@ -19,8 +21,15 @@ function readHeader(path: string): Buffer {
   }
 }
 
+function openServer(url: string, formatId: string | undefined, scanning: Scanning): Store {
+  const format = LOG_FORMATS.find(({ id, endpoint }) => endpoint && (formatId ?? id) === id);
+  if (!format?.endpoint) throw new InputError(`the format "${formatId}" cannot be read from a server`);
+  return new ServerStore(url, format, format.endpoint, scanning);
+}
+
 /** Chooses by content, never by name. */
 export function openStore({ path, format: formatId }: SourceRequest, scanning: Scanning): Store {
+  if (isUrl(path)) return openServer(path, formatId, scanning);
   const stats = statSync(path);
   if (!stats.isFile())
     throw new InputError(stats.isDirectory() ? "this is a folder; name a file in it" : "this is not a regular file");

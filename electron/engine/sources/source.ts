@@ -1,16 +1,19 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { isUrl } from "../../../shared/model/address.ts";
+import { Unavailable } from "../../../shared/model/limits.ts";
+import { sentence } from "../../../shared/model/phrase.ts";
 import { conversationCount } from "../../../shared/model/totals.ts";
 import type { SourceRequest, SourceStatus } from "../../../shared/protocol.ts";
+import { maskText } from "../../../shared/secrets/mask.ts";
 import type { Scanning } from "./indexer.ts";
 import { codeOf, openStore, reasonFor } from "./open-store.ts";
 import type { Progress, Store } from "./store.ts";
-import { watchFile } from "./watch.ts";
+import { watchFile, watchServer } from "./watch.ts";
 
 /** Under a flood of writes, each look takes in this much time's worth. */
 const MIN_LOOK_INTERVAL_MS = 5;
-const LOCKED_NOTICE = "The database is locked by another program. Turnscope keeps trying.";
 
 /** One thing that the user opened, from before its file exists until it is closed. */
 export class Source {
@@ -24,6 +27,7 @@ export class Source {
   #progress = 0;
   #error: string | null = null;
   #notice: SourceStatus["notice"] = null;
+  #trouble: string | null = null;
   #changedAt: number | null = null;
   #hasBeenRead = false;
   /** The state of the file when reading it failed. Only another is worth a new try. */
@@ -45,8 +49,8 @@ export class Source {
     const format = store?.format;
     return {
       id,
-      name: name ?? basename(path),
-      path: name === undefined ? path : null,
+      name: name ?? (isUrl(path) ? (URL.parse(path)?.host ?? "server") : basename(path)),
+      path: name !== undefined ? null : isUrl(path) ? maskText(path) : path,
       phase: this.#phase,
       progress: this.#progress,
       format: format
@@ -68,6 +72,7 @@ export class Source {
       changedAt: this.#changedAt,
       error: this.#error,
       notice: this.#notice,
+      trouble: this.#trouble,
       revision: this.revision,
     };
   }
@@ -80,7 +85,8 @@ export class Source {
   }
 
   follow(): void {
-    this.#stopWatching ??= watchFile(this.request.path, () => void this.refresh());
+    const look = (): void => void this.refresh();
+    this.#stopWatching ??= isUrl(this.request.path) ? watchServer(look) : watchFile(this.request.path, look);
     void this.refresh();
   }
 
@@ -129,13 +135,16 @@ export class Source {
       await this.store.refresh(this.#progressFor(signal));
       if (signal.aborted) return;
       this.#hasBeenRead = true;
-      if (this.#notice?.text === LOCKED_NOTICE) this.#tell(null);
+      this.#setTrouble(null);
       this.#enter("ready");
     } catch (error) {
       const isFollowing = this.#stopWatching !== undefined;
       if (isFollowing && codeOf(error) === "ENOENT") this.#enter("waiting");
-      else if (isFollowing && codeOf(error) === "SQLITE_BUSY") this.#tell(LOCKED_NOTICE);
-      else {
+      else if (signal.aborted) return;
+      else if (isFollowing && (error instanceof Unavailable || codeOf(error) === "SQLITE_BUSY")) {
+        this.#setTrouble(`${sentence(reasonFor(error))}. Turnscope keeps trying.`);
+        if (!this.#hasBeenRead) this.#enter("waiting");
+      } else {
         this.#failedOn = this.#fileState();
         this.#enter("failed", reasonFor(error));
       }
@@ -156,9 +165,14 @@ export class Source {
     };
   }
 
-  #tell(text: string | null): void {
-    if (text === LOCKED_NOTICE && this.#notice?.text === text) return;
-    this.#notice = text === null ? null : { text, at: Date.now() };
+  #tell(text: string): void {
+    this.#notice = { text, at: Date.now() };
+    this.#onChange();
+  }
+
+  #setTrouble(trouble: string | null): void {
+    if (trouble === this.#trouble) return;
+    this.#trouble = trouble;
     this.#onChange();
   }
 

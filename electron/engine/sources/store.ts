@@ -29,6 +29,8 @@ export interface Store {
   raw(row: Row): string;
   fields(row: Row): Fields;
   header(conversation: StepIndex): Fields;
+  /** The files or stored conversations that it has. */
+  generations(): number[];
   placeOf(row: Row): Place;
   rowAt(place: Place): Row | undefined;
   markerAt(row: Row): string | null;

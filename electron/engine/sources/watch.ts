@@ -23,3 +23,10 @@ export function watchFile(path: string, onHint: () => void): () => void {
     watcher?.close();
   };
 }
+
+const SERVER_POLL_MS = 500;
+
+export function watchServer(onHint: () => void): () => void {
+  const timer = setInterval(onHint, SERVER_POLL_MS);
+  return () => clearInterval(timer);
+}

@@ -40,6 +40,7 @@ export class Matches {
   readonly source: Source;
   error: string | null = null;
   readonly #query: Query;
+  readonly #isEverything: boolean;
   readonly #now: number;
   readonly #onChange: () => void;
   readonly #rows = new Positions();
@@ -47,6 +48,7 @@ export class Matches {
   #index: EventIndex | undefined;
   #plan: Plan | undefined;
   #checkedTo: Row = 0;
+  #unchangedTo: Row = 0;
   #revisionsSeen = 0;
   #running: Promise<void> | undefined;
   #isCancelled = false;
@@ -54,25 +56,38 @@ export class Matches {
   constructor(source: Source, query: Query, now: number, onChange: () => void) {
     this.source = source;
     this.#query = query;
+    this.#isEverything = isEmpty(query);
     this.#now = now;
     this.#onChange = onChange;
   }
 
   get count(): number {
     this.#dropOutdated();
-    return isEmpty(this.#query) ? this.#sourceRows : this.#rows.length;
+    return this.#isEverything ? this.#sourceRows : this.#rows.length;
+  }
+
+  /** Undefined where every row matches. They hold until the search goes on. */
+  get rows(): Uint32Array | undefined {
+    this.#dropOutdated();
+    return this.#isEverything ? undefined : this.#rows.all;
   }
 
   /** From 0 to 1. */
   get progress(): number {
     this.#dropOutdated();
-    return isEmpty(this.#query) || this.error !== null || this.#sourceRows === 0
-      ? 1
-      : this.#checkedTo / this.#sourceRows;
+    return this.error !== null || this.#sourceRows === 0 ? 1 : this.#checkedTo / this.#sourceRows;
+  }
+
+  /** How many of the first matches have stayed as they were since this was last asked. */
+  takeUnchanged(): number {
+    this.#dropOutdated();
+    const unchanged = this.positionOf(this.#unchangedTo);
+    this.#unchangedTo = this.#checkedTo;
+    return unchanged;
   }
 
   rowAt(position: number): Row {
-    return isEmpty(this.#query) ? position : this.#rows.at[position];
+    return this.#isEverything ? position : this.#rows.at[position];
   }
 
   /** How many matches come before a row. */
@@ -107,7 +122,9 @@ export class Matches {
     }
     while (index && this.#revisionsSeen < index.revisions.length)
       validTo = Math.min(validTo, index.revisions.at[this.#revisionsSeen++]);
-    if (validTo === this.#checkedTo) return;
+    this.#unchangedTo = Math.min(this.#unchangedTo, validTo);
+    if (this.#isEverything) this.#checkedTo = this.#sourceRows;
+    if (this.#isEverything || validTo === this.#checkedTo) return;
     this.#checkedTo = validTo;
     this.#rows.length = bisect(this.#rows.length, (position) => this.#rows.at[position] >= validTo);
   }

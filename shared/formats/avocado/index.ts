@@ -1,3 +1,4 @@
+import { asFields } from "../../model/json.ts";
 import { jsonLines } from "../../scan/grammar.ts";
 import { underRunner } from "../../scan/runner-prefix.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
@@ -26,6 +27,14 @@ export const avocadoTelemetry: LogFormat<State> = {
   fieldsOfKind: ["phase"],
   score: (sample) => scoreBy(sample, /^[ \t]*\{(?=.*"phase"\s*:)(?=.*"promptHash"\s*:)(?=.*"at"\s*:)/gm, 90),
   grammars: [jsonLines(fields, [F.requestId, F.phase])],
+  endpoint: {
+    path: "/telemetry/chat",
+    parameters: { limit: "1000" },
+    rowsOf(answer) {
+      const { rows, totalBuffered } = asFields(answer);
+      return Array.isArray(rows) && totalBuffered !== undefined ? rows : undefined;
+    },
+  },
   fold: foldTelemetryRow,
 };
 

@@ -1,6 +1,6 @@
 import { factsSection, noteSection, type Section, textSection } from "../../model/detail.ts";
 import { asNumber, asText, type Fields } from "../../model/json.ts";
-import { dotted, measure, muted, phrase } from "../../model/phrase.ts";
+import { dotted, measure, muted, phrase, sentence } from "../../model/phrase.ts";
 import { StepKind } from "../../model/step.ts";
 import type { StepView } from "../../model/step-view.ts";
 import { encodeText } from "../../model/text.ts";
@@ -24,7 +24,6 @@ function promptOf(request: StepView): MessageText {
 
 function label(step: StepView): StepLabel {
   const fields = step.first;
-  const sentence = (text: string): string => text.replace(/^./, (letter) => letter.toUpperCase());
   switch (step.kind) {
     case StepKind.Request: {
       const { text, remark } = promptOf(step);

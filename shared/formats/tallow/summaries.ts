@@ -1,13 +1,25 @@
 import { noteSection, type Section, textSection } from "../../model/detail.ts";
 import { asFields, asList, asText, type Fields, printJson } from "../../model/json.ts";
-import { bad, dotted, good, measure, muted, type Phrase, pairs, phrase, plain, strong } from "../../model/phrase.ts";
+import {
+  bad,
+  dotted,
+  good,
+  measure,
+  muted,
+  type Phrase,
+  pairs,
+  phrase,
+  plain,
+  sentence,
+  strong,
+} from "../../model/phrase.ts";
 import { formatBytes, plural } from "../../model/units.ts";
 import { argumentSections, describeArguments } from "../tool-call.ts";
 
 const CUT_MARK = /…\[(\d+) chars\]/;
 
 export function crashName(event: string): string {
-  return event.replace(/^./, (letter) => letter.toUpperCase()).replaceAll("_", " ");
+  return sentence(event).replaceAll("_", " ");
 }
 
 function counted(data: Fields, key: string, noun: string): string {

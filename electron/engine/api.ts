@@ -1,0 +1,47 @@
+import type { EngineApi, SourceApi, TimelineApi } from "../../shared/protocol.ts";
+import type { Session } from "./session.ts";
+
+const SOURCE_METHODS: Record<keyof SourceApi, true> = {
+  sources: true,
+  revealSecrets: true,
+  stopIndexing: true,
+  resumeIndexing: true,
+  anchorOf: true,
+  anchored: true,
+  event: true,
+  stepOf: true,
+  eventOf: true,
+  conversations: true,
+  trace: true,
+  stepRows: true,
+  step: true,
+  messages: true,
+  messagePosition: true,
+  findSteps: true,
+  openLinkedFile: true,
+  overlay: true,
+  seekOverlay: true,
+};
+
+const TIMELINE_METHODS: Record<keyof TimelineApi, true> = {
+  timeline: true,
+  positionOf: true,
+  goTo: true,
+  find: true,
+  nextMatch: true,
+  histogram: true,
+  fields: true,
+  vocabulary: true,
+  lastEvents: true,
+  originalLines: true,
+};
+
+function bound<Api extends object>(target: Api, names: object): [string, unknown][] {
+  return Object.keys(names).map((name) => [name, (target[name as keyof Api] as () => unknown).bind(target)]);
+}
+
+/** The protocol's methods and no others, not even inherited ones, for calls that come from another process. */
+export function apiOf(session: Session): EngineApi {
+  const methods = [...bound(session, SOURCE_METHODS), ...bound(session.timelines, TIMELINE_METHODS)];
+  return Object.setPrototypeOf(Object.fromEntries(methods), null);
+}

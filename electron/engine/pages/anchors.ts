@@ -1,0 +1,28 @@
+import { crc32 } from "node:zlib";
+import type { Row } from "../../../shared/model/tables.ts";
+import type { Anchor } from "../../../shared/protocol.ts";
+import type { Reader } from "./reader.ts";
+
+// An anchor names an event from one run to the next, and holds none of its text.
+
+/** A line is known by its text, and a stored message, which its app may edit, by its conversation. */
+function checksumOf({ store, index, format }: Reader, row: Row): number {
+  return crc32(
+    format.storage === "log" ? store.raw(row).split("\n", 1)[0] : index.symbols.texts[store.placeOf(row).generation],
+  );
+}
+
+export function anchorOf(reader: Reader, row: Row): Anchor {
+  const { offset, line } = reader.index.events;
+  return { offset: offset[row], line: line[row], checksum: checksumOf(reader, row) };
+}
+
+export function rowAtAnchor(reader: Reader, { offset, checksum }: Anchor): Row | undefined {
+  const { store, format, index } = reader;
+  const candidates = store
+    .generations()
+    .filter((generation) => format.storage === "log" || crc32(index.symbols.texts[generation]) === checksum);
+  return candidates
+    .map((generation) => store.rowAt({ generation, offset }))
+    .find((row) => row !== undefined && checksumOf(reader, row) === checksum);
+}

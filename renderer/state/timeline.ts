@@ -1,0 +1,56 @@
+import type { EventRef, SourceId, ViewSpec } from "../../shared/protocol.ts";
+import { andTerm, fieldTerm } from "../../shared/query/edit.ts";
+import { type AppState, activeSource, leadOf, type Shaping, useApp } from "./store.ts";
+
+const UNSHAPED: Shaping = { query: "", isFilterOff: false, hasContext: false, isSorted: false, clearedAt: null };
+export const CONTEXT_ROWS = 3;
+
+export function shapingOf(state: AppState, source: SourceId): Shaping {
+  return state.shapings[leadOf(state, source)] ?? UNSHAPED;
+}
+
+export function shape(source: SourceId, changed: Partial<Shaping>): void {
+  useApp.setState((state) => ({
+    shapings: { ...state.shapings, [leadOf(state, source)]: { ...shapingOf(state, source), ...changed } },
+  }));
+}
+
+export function setQuery(source: SourceId, query: string): void {
+  shape(source, { query, isFilterOff: false });
+}
+
+/** The sources whose events stand in this one's timeline. */
+export function mergedWith({ merged }: AppState, source: SourceId): SourceId[] {
+  return merged.includes(source) ? merged : [source];
+}
+
+export function viewOf(
+  sources: SourceId[],
+  { query, isFilterOff, hasContext, isSorted, clearedAt }: Shaping,
+): ViewSpec {
+  const applied = isFilterOff ? "" : query.trim();
+  return {
+    sources,
+    query: applied,
+    ...(hasContext && applied !== "" && { context: CONTEXT_ROWS }),
+    ...(isSorted && { sort: "duration" }),
+    ...(clearedAt && { clearedAt }),
+  };
+}
+
+export function filterBy(path: string, value: string, isExcluded: boolean): void {
+  const state = useApp.getState();
+  const source = activeSource(state)?.id;
+  if (source === undefined) return;
+  setQuery(source, andTerm(shapingOf(state, source).query, fieldTerm(path, value, isExcluded)));
+  useApp.setState({ tabs: { ...state.tabs, [source]: "Timeline" } });
+}
+
+/** Switches off whatever would hide an event that the user asked to see. The query's text stays. */
+export function unhide({ source }: EventRef): void {
+  shape(source, { isFilterOff: shapingOf(useApp.getState(), source).query !== "", clearedAt: null });
+}
+
+export function setMerged(merged: SourceId[]): void {
+  useApp.setState({ merged: merged.length > 1 ? merged : [] });
+}

@@ -1,0 +1,112 @@
+import { type KeyboardEvent, type RefObject, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Landing, SourceId, TimelinePage, ViewSpec } from "../../shared/protocol.ts";
+import { engine } from "../engine/connection.ts";
+import { type Move, sameEvent, selectEvent, setPaused } from "../state/actions.ts";
+import { isPaused, useApp } from "../state/store.ts";
+import { rowAfterKey } from "../ui/list-keys.ts";
+import type { ListHandle } from "../ui/long-list.tsx";
+
+export interface Cursor {
+  /** Where the selected event stands, which keys move from even when it is out of sight. */
+  position: number | undefined;
+  /** The selected rows, from first to last. */
+  range: [number, number] | undefined;
+  select(landing: Landing, move: Move, isExtending?: boolean): void;
+  /** Selects a row that was asked for, and brings it into sight. */
+  land(landing: Landing): void;
+  onKey(event: KeyboardEvent): void;
+}
+
+interface Options {
+  source: SourceId;
+  list: RefObject<ListHandle | null>;
+  /** The view that is asked for, and the one that the page is of. */
+  view: ViewSpec;
+  shownView: ViewSpec | undefined;
+  page: TimelinePage | undefined;
+}
+
+/** Keeps the one selection and the timeline's rows in step. */
+export function useCursor({ source, list, view, shownView, page }: Options): Cursor {
+  const [{ position, anchor }, setPlace] = useState<{ position?: number; anchor?: number }>({});
+  const reveals = useApp((state) => state.reveals);
+  /** For keys that come faster than the list is drawn. */
+  const latest = useRef(position);
+  /** How far below the top the selected row stood when another view was asked for. */
+  const heldAt = useRef<number>(undefined);
+  const asked = JSON.stringify(view);
+  const shown = JSON.stringify(shownView);
+  const isSettled = page !== undefined && page.total > 0 && page.progress === 1;
+
+  useLayoutEffect(() => {
+    if (asked !== shown && latest.current !== undefined) heldAt.current ??= list.current?.offsetOf(latest.current);
+  }, [asked, shown, list]);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a reveal asks again for the same view
+  useEffect(() => {
+    const event = useApp.getState().selection?.event;
+    let isWanted = true;
+    latest.current = undefined;
+    setPlace({});
+    if (!isSettled) return undefined;
+    const spec: ViewSpec = JSON.parse(shown);
+    const isHeld = (): boolean => isWanted && (isPaused(useApp.getState(), source) || spec.sort !== undefined);
+    if (!event && isHeld()) list.current?.reveal(0, "nearest");
+    if (event) {
+      void engine()
+        .positionOf(spec, event)
+        .then((landing) => {
+          if (!landing || !isWanted || !sameEvent(event, useApp.getState().selection?.event)) return;
+          const isShown = sameEvent(landing.ref, event);
+          latest.current = isShown ? landing.position : undefined;
+          setPlace({ position: latest.current });
+          if (isHeld()) list.current?.reveal(landing.position, (isShown ? heldAt.current : undefined) ?? "middle");
+          heldAt.current = undefined;
+        });
+    }
+    return () => {
+      isWanted = false;
+    };
+  }, [shown, reveals, isSettled, source, list]);
+
+  function select({ position: next, ref }: Landing, move: Move, isExtending = false): void {
+    latest.current = next;
+    setPlace((place) => ({ position: next, anchor: isExtending ? (place.anchor ?? place.position) : undefined }));
+    selectEvent(ref, move);
+  }
+
+  async function onKey(event: KeyboardEvent): Promise<void> {
+    const { first = 0, last = 0 } = list.current?.inSight() ?? {};
+    const isFollowing = !isPaused(useApp.getState(), source) && !view.sort;
+    const next = rowAfterKey(
+      event,
+      isFollowing ? undefined : latest.current,
+      page?.total ?? 0,
+      Math.max(1, last - first - 1),
+      isFollowing ? last : first,
+    );
+    if (next === undefined) return;
+    const { shiftKey, key } = event;
+    const resumes = key === "End" && !shiftKey;
+    latest.current = next;
+    setPaused(source, !resumes);
+    list.current?.reveal(next, "nearest");
+    const row = page?.items[next - page.start] ?? (await engine().timeline(view, next, 1)).items[0];
+    if (row && latest.current === next) select({ position: next, ref: row.ref }, "walk", shiftKey);
+    if (resumes) setPaused(source, false);
+  }
+
+  return {
+    position,
+    range:
+      position === undefined
+        ? undefined
+        : [Math.min(position, anchor ?? position), Math.max(position, anchor ?? position)],
+    select,
+    land(landing) {
+      select(landing, "click");
+      list.current?.reveal(landing.position, "middle");
+    },
+    onKey,
+  };
+}
