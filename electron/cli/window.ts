@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../shared/model/limits.ts";
@@ -11,6 +12,8 @@ export interface WindowOptions {
 
 /** Starts the app on these sources, and lasts as long as it does: standard input may be one of them. */
 export async function openWindow(sources: string[], { format, remoteDebuggingPort }: WindowOptions): Promise<void> {
+  if (sources.length > 1 && /^[a-z]+$/.test(sources[0]) && !existsSync(sources[0]))
+    throw new InputError(`unknown command '${sources[0]}'`);
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
     throw new InputError('there is no display for the window; "turnscope --help" lists the commands that need none');
   }

@@ -93,6 +93,13 @@ function isTyping({ target }: KeyboardEvent): boolean {
 }
 
 export function listenForCommands(): void {
+  window.addEventListener("keydown", (event) => {
+    const isElsewhere = (event.target as Element).closest(".long-list, aside, dialog, input, select, [role=separator]");
+    if (!/^(?:Arrow(?:Up|Down)|Page(?:Up|Down)|Home|End)$/.test(event.key) || isElsewhere || event.defaultPrevented)
+      return;
+    event.preventDefault();
+    pressInList(event.key);
+  });
   host.onMessage((message) => message.type === "command" && runCommand(message.id));
   const bindings = COMMAND_LIST.flatMap(({ id, keys = [] }) =>
     keys.map((key) => {

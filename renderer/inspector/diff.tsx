@@ -1,5 +1,6 @@
 import { diffLines, diffWordsWithSpace } from "diff";
 import { type ReactNode, useMemo } from "react";
+import { HIDDEN } from "../../shared/secrets/mask.ts";
 import { inOrder } from "../ui/words.tsx";
 
 const TIME_LIMIT = { timeout: 40 };
@@ -24,5 +25,11 @@ export function Diff({ before, after }: { before: string; after: string }): Reac
     const text = hasLines ? value.replace(/\n$/, "").replace(/^/gm, added ? "+ " : removed ? "− " : "  ") : value;
     return <Tag key={Tag}>{text}</Tag>;
   });
+  if (before === after)
+    return (
+      <p className="muted">
+        The two texts are the same{before.includes(HIDDEN) && ", unless they differ in a hidden secret"}.
+      </p>
+    );
   return <pre className={hasLines ? "diff lines" : "diff"}>{inOrder(parts)}</pre>;
 }

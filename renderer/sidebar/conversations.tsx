@@ -29,7 +29,7 @@ export function Conversations({ source, nouns }: Props): ReactNode {
   const { value: page } = useAnswer("conversations", [source, range.start, range.count], [source]);
   const current = useConversation(source);
   const isInTimeline = useApp((state) => tabOf(state, activeSource(state)) === "Timeline");
-  const isChosen = useApp(({ conversations }) => source in conversations);
+  const isChosen = useApp(({ conversations }) => conversations[source] !== undefined);
   const zone = usePreference("times");
   if (!page || page.total === 0) return null;
   const isCurrent = ({ ref }: ConversationRow): boolean =>

@@ -28,19 +28,24 @@ export function sameConversation(
 
 function here(state: AppState): Visit {
   const source = activeSource(state);
-  return { source: source?.id ?? null, tab: tabOf(state, source), selection: state.selection };
+  return {
+    source: source?.id ?? null,
+    tab: tabOf(state, source),
+    selection: state.selection,
+    conversation: source && state.conversations[source.id],
+  };
 }
 
-function arriveAt(state: AppState, { source, tab, selection }: Visit): Partial<AppState> {
+function arriveAt(state: AppState, { source, tab, selection, conversation }: Visit): Partial<AppState> {
   const step = selection?.step;
+  const conversations = { ...state.conversations, ...(source !== null && { [source]: conversation }) };
+  if (step) conversations[step.source] = { source: step.source, conversation: step.conversation };
   return {
     active: source,
     selection,
     tabs: source !== null && tab ? { ...state.tabs, [source]: tab } : state.tabs,
     paused: source !== null && selection ? { ...state.paused, [leadOf(state, source)]: true } : state.paused,
-    conversations: step
-      ? { ...state.conversations, [step.source]: { source: step.source, conversation: step.conversation } }
-      : state.conversations,
+    conversations,
   };
 }
 
@@ -49,7 +54,11 @@ export type Move = "click" | "walk" | "jump";
 
 function go(visit: Partial<Visit>, move: Move): void {
   useApp.setState((state) => ({
-    ...arriveAt(state, { ...here(state), ...visit }),
+    ...arriveAt(state, {
+      ...here(state),
+      conversation: state.conversations[visit.source ?? here(state).source ?? 0],
+      ...visit,
+    }),
     ...(move !== "walk" && { past: [...state.past.slice(1 - MAX_HISTORY), here(state)], future: [] }),
     reveals: state.reveals + Number(move === "jump"),
   }));
@@ -59,7 +68,10 @@ function go(visit: Partial<Visit>, move: Move): void {
 function complete(selection: Selection, rest: Partial<Selection>): void {
   const state = useApp.getState();
   if (state.selection === selection)
-    useApp.setState(arriveAt(state, { ...here(state), selection: { ...selection, ...rest } }));
+    useApp.setState({
+      ...arriveAt(state, { ...here(state), selection: { ...selection, ...rest } }),
+      paused: state.paused,
+    });
 }
 
 export function selectEvent(event: EventRef, move: Move, visit: Partial<Visit> = {}): void {
@@ -79,8 +91,7 @@ export function selectStep(step: StepRef, move: Move, visit: Partial<Visit> = {}
 }
 
 export function showConversation(ref: ConversationRef, tab?: Tab): void {
-  go({ source: ref.source, selection: null, ...(tab && { tab }) }, "click");
-  useApp.setState(({ conversations }) => ({ conversations: { ...conversations, [ref.source]: ref } }));
+  go({ source: ref.source, conversation: ref, selection: null, ...(tab && { tab }) }, "click");
 }
 
 export function showSource(source: SourceId): void {

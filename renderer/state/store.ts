@@ -35,6 +35,7 @@ export interface Question {
 export interface Visit {
   source: SourceId | null;
   tab: Tab | undefined;
+  conversation: ConversationRef | undefined;
   selection: Selection | null;
 }
 
@@ -48,7 +49,7 @@ export interface AppState {
   /** These are by source. */
   tabs: Record<SourceId, Tab>;
   shapings: Record<SourceId, Shaping>;
-  conversations: Record<SourceId, ConversationRef>;
+  conversations: Record<SourceId, ConversationRef | undefined>;
   paused: Record<SourceId, boolean>;
   /** The sources that share one timeline. */
   merged: SourceId[];

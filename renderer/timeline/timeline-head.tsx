@@ -20,7 +20,7 @@ export function TimelineHead({ source: { format }, isMerged, columns, isSorted }
       {isMerged && <span>Source</span>}
       <span className="right">{format?.storage === "database" && !isMerged ? "Index" : "Line"}</span>
       <span>{times === "gap" ? "Gap" : "Time"}</span>
-      <span>Event</span>
+      <span className="kind-head">Event</span>
       <span>Summary</span>
       {columns.map((path) => (
         <span key={path} className="column-head">

@@ -1,9 +1,9 @@
 import "./timeline.css";
 import { ArrowDown } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { useShallow } from "zustand/shallow";
 import { formatCount } from "../../shared/model/units.ts";
-import type { SourceStatus } from "../../shared/protocol.ts";
+import type { SourceId, SourceStatus } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { sameEvent, setPaused } from "../state/actions.ts";
 import { useBookmarks } from "../state/bookmarks.ts";
@@ -24,13 +24,14 @@ import { useCursor } from "./use-cursor.ts";
 import { useFind } from "./use-find.tsx";
 import { useTimelineCommands } from "./use-timeline-commands.ts";
 
-/** How many rows have come since following was paused on this view. */
-function useNewRows(isHeld: boolean, view: string, total: number, isComplete: boolean): number {
-  const [seen, setSeen] = useState({ view, total, isComplete });
-  const isCounting = isHeld && seen.view === view && seen.isComplete && total >= seen.total;
-  if (!isCounting && (seen.view !== view || seen.total !== total || seen.isComplete !== isComplete))
-    setSeen({ view, total, isComplete });
-  return isCounting ? total - seen.total : 0;
+/** Where each source's timeline was left, and how long it was when following paused. It outlives a change of view. */
+const leftAt = new Map<SourceId, { view: string; top: number; total: number | undefined }>();
+
+function placeIn(source: SourceId, view: string): { top: number; total: number | undefined } {
+  const kept = leftAt.get(source);
+  const place = kept?.view === view ? kept : { view, top: 0, total: undefined };
+  leftAt.set(source, place);
+  return place;
 }
 
 export function Timeline({ source }: { source: SourceStatus }): ReactNode {
@@ -53,7 +54,8 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
     sources.map(({ id }) => id),
     shaping,
   );
-  const range = usePageRange(25);
+  const place = placeIn(source.id, JSON.stringify(view));
+  const range = usePageRange(25, place.top);
   const {
     value: page,
     args,
@@ -62,12 +64,11 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const total = page?.total ?? 0;
   const events = sources.reduce((sum, { events: count }) => sum + count, 0);
   const isIndexing = sources.some(({ phase }) => phase === "indexing");
-  const newRows = useNewRows(
-    !isFollowing && !shaping.isSorted,
-    JSON.stringify(args?.[0]),
-    total,
-    page?.progress === 1 && !isIndexing,
-  );
+  const isComplete = page?.progress === 1 && !isIndexing;
+  const isCurrent = JSON.stringify(args?.[0]) === JSON.stringify(view);
+  if (isCurrent && (isFollowing || !isComplete || total < (place.total ?? Number.POSITIVE_INFINITY)))
+    place.total = isComplete ? total : undefined;
+  const newRows = shaping.isSorted || !isCurrent ? 0 : total - (place.total ?? total);
   const cursor = useCursor({ source: source.id, list, view, shownView: args?.[0], page });
   const find = useFind(
     view,
@@ -111,7 +112,11 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
               contentKey={JSON.stringify(args?.[0])}
               isPinned={isFollowing}
               onUnpin={() => setPaused(source.id, true)}
-              onSight={range.show}
+              startAt={place.top}
+              onSight={(first, last) => {
+                place.top = first;
+                range.show(first, last);
+              }}
               onKeyDown={(event) => {
                 if (event.key === "c" && (event.ctrlKey || event.metaKey) && getSelection()?.isCollapsed !== false)
                   runInView("copyLines");
@@ -121,7 +126,7 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
             >
               {(index) => {
                 const row = page.items[index - page.start];
-                const isCurrent = sameEvent(row?.ref, selected);
+                const isCursor = sameEvent(row?.ref, selected);
                 const [first = -1, last = -1] = cursor.range ?? [];
                 return (
                   row && (
@@ -132,8 +137,8 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
                       times={times}
                       columns={columns}
                       sourceName={isMerged ? sources.find(({ id }) => id === row.ref.source)?.name : undefined}
-                      isCurrent={isCurrent}
-                      isSelected={isCurrent || (last > first && index >= first && index <= last)}
+                      isCurrent={isCursor}
+                      isSelected={isCursor || (last > first && index >= first && index <= last)}
                       isBookmarked={bookmarks.some((marked) => sameEvent(marked.row?.ref, row.ref))}
                       highlight={find.highlight}
                       onSelect={(isExtending) => cursor.select({ position: index, ref: row.ref }, "click", isExtending)}

@@ -34,6 +34,7 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
   const latest = useRef(position);
   /** How far below the top the selected row stood when another view was asked for. */
   const heldAt = useRef<number>(undefined);
+  const settledOn = useRef<string>(undefined);
   const asked = JSON.stringify(view);
   const shown = JSON.stringify(shownView);
   const isSettled = page !== undefined && page.total > 0 && page.progress === 1;
@@ -51,7 +52,11 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
     if (!isSettled) return undefined;
     const spec: ViewSpec = JSON.parse(shown);
     const isHeld = (): boolean => isWanted && (isPaused(useApp.getState(), source) || spec.sort !== undefined);
-    if (!event && isHeld()) list.current?.reveal(0, "nearest");
+    // The point of sorting is to see what comes first.
+    const isNewlySorted = spec.sort !== undefined && (settledOn.current ?? shown) !== shown;
+    if (isNewlySorted || (!event && isHeld() && (settledOn.current ?? shown) !== shown))
+      list.current?.reveal(0, "nearest");
+    settledOn.current = shown;
     if (event) {
       void engine()
         .positionOf(spec, event)
@@ -60,7 +65,8 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
           const isShown = sameEvent(landing.ref, event);
           latest.current = isShown ? landing.position : undefined;
           setPlace({ position: latest.current });
-          if (isHeld()) list.current?.reveal(landing.position, (isShown ? heldAt.current : undefined) ?? "middle");
+          if (isHeld() && !isNewlySorted)
+            list.current?.reveal(landing.position, (isShown ? heldAt.current : undefined) ?? "middle");
           heldAt.current = undefined;
         });
     }
@@ -80,7 +86,7 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
     const isFollowing = !isPaused(useApp.getState(), source) && !view.sort;
     const next = rowAfterKey(
       event,
-      isFollowing ? undefined : latest.current,
+      isFollowing && (latest.current ?? -1) < first ? undefined : latest.current,
       page?.total ?? 0,
       Math.max(1, last - first - 1),
       isFollowing ? last : first,

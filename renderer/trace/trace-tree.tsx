@@ -49,6 +49,8 @@ export function TraceTree({ shape, turn }: { shape: TraceShape; turn: string }):
   const isHeld = useApp((state) => isPaused(state, ref.source));
   const { horizon, isLive } = useHorizon(shape);
 
+  const [firstSize] = useState(shape.steps.length);
+  const isGrowing = isLive || shape.steps.length > firstSize;
   const parents = useMemo(() => parentsOf(shape), [shape]);
   const trouble = useMemo(() => troubled(shape, parents), [shape, parents]);
   const shown = useMemo(
@@ -183,8 +185,8 @@ export function TraceTree({ shape, turn }: { shape: TraceShape; turn: string }):
           tabIndex={0}
           count={shown.length}
           rowHeight={STEP_ROW_HEIGHT}
-          isPinned={isLive && !isHeld}
-          onUnpin={() => isLive && setPaused(ref.source, true)}
+          isPinned={isGrowing && !isHeld}
+          onUnpin={() => isGrowing && setPaused(ref.source, true)}
           onSight={range.show}
           onKeyDown={onKey}
         >

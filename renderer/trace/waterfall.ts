@@ -68,6 +68,7 @@ function placeByOrder(shape: TraceShape, parents: Int32Array): [from: Float64Arr
       if (takesTime(position)) cursor += Number.isNaN(durations[position]) ? slot : durations[position];
       to[position] = cursor;
     }
+    cursor = to[first] = Math.max(cursor, from[first] + whole);
   }
   for (let position = to.length - 1; position > 0; position--)
     to[parents[position]] = Math.max(to[parents[position]], to[position]);

@@ -32,6 +32,8 @@ interface LongListProps extends Omit<HTMLAttributes<HTMLDivElement>, "children">
   /** Of every row, or with `isMeasured` the least of any. */
   rowHeight: number;
   isMeasured?: boolean;
+  /** The row to start at the top. */
+  startAt?: number;
   /** Differs when the rows are other ones, whose heights must be measured anew. */
   contentKey?: string;
   /** Keeps the last row in sight as rows are added, until the user scrolls away. */
@@ -48,7 +50,11 @@ interface Target {
   index: number;
   align: number;
   pixels: number;
+  /** Rows that are measured change height as they arrive, so until this time the place is sought again. */
+  holdUntil?: number;
 }
+
+const HOLD_MS = 700;
 
 function windowAround(index: number, count: number): number {
   return Math.max(0, Math.min(Math.round(index - WINDOW_ROWS / 2), count - WINDOW_ROWS));
@@ -61,6 +67,7 @@ export function LongList({
   rowHeight,
   isMeasured,
   contentKey,
+  startAt = 0,
   isPinned,
   onUnpin,
   onSight,
@@ -69,7 +76,10 @@ export function LongList({
   ...rest
 }: LongListProps): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
-  const [place, setPlace] = useState<{ base: number; target?: Target }>({ base: 0 });
+  const [place, setPlace] = useState<{ base: number; target?: Target }>(() => ({
+    base: windowAround(startAt, count),
+    target: { index: Math.min(startAt, count - 1), align: 0, pixels: 0 },
+  }));
   const base = isPinned ? Math.max(0, count - WINDOW_ROWS) : Math.min(place.base, Math.max(0, count - 1));
   if (base !== place.base) setPlace({ base });
   const tellOffset = useRef<(offset: number, isScrolling: boolean) => void>(undefined);
@@ -104,17 +114,26 @@ export function LongList({
 
   function goTo(target: Target): void {
     const isInWindow = target.index >= base && target.index < base + WINDOW_ROWS;
-    setPlace({ base: isInWindow ? base : windowAround(target.index, count), target });
+    setPlace({
+      base: isInWindow ? base : windowAround(target.index, count),
+      target: { ...target, holdUntil: isMeasured ? performance.now() + HOLD_MS : 0 },
+    });
   }
 
   const reached = useRef<Target>(undefined);
   useLayoutEffect(() => {
     const { target } = place;
     const element = scroller.current;
-    const item = target && reached.current !== target ? virtualizer.measurementsCache[target.index - base] : undefined;
+    const item =
+      target && (reached.current !== target || performance.now() < (target.holdUntil ?? 0))
+        ? virtualizer.measurementsCache[target.index - base]
+        : undefined;
     if (!element) return;
-    if (isPinned) scrollTo(element.scrollHeight);
-    else if (target && item) {
+    if (isPinned) {
+      reached.current = target;
+      if (target) target.holdUntil = 0;
+      scrollTo(element.scrollHeight);
+    } else if (target && item) {
       reached.current = target;
       scrollTo(item.start + (item.size - element.clientHeight) * target.align + target.pixels);
     } else if (
@@ -171,9 +190,14 @@ export function LongList({
         {...rest}
         ref={scroller}
         className={`long-list-scroller ${rest.className ?? ""}`}
-        onWheel={({ deltaY, currentTarget }) => deltaY < 0 && currentTarget.scrollTop > 0 && onUnpin?.()}
+        onWheel={({ deltaY, currentTarget }) => {
+          if (place.target) place.target.holdUntil = 0;
+          if (deltaY < 0 && currentTarget.scrollTop > 0) onUnpin?.();
+        }}
         onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
-          if (isPinned && scrollTop < Math.min(pinnedTop.current, scrollHeight - clientHeight) - 2) onUnpin?.();
+          // Measuring moves the list too, and that is not the user scrolling away.
+          if (isPinned && !isMeasured && scrollTop < Math.min(pinnedTop.current, scrollHeight - clientHeight) - 2)
+            onUnpin?.();
         }}
       >
         <div role="presentation" style={{ height: virtualizer.getTotalSize() }}>

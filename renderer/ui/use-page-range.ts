@@ -8,8 +8,8 @@ export interface PageRange {
 }
 
 /** The rows to ask the engine for: those in sight and a margin, moving in steps so that most scrolling asks nothing. */
-export function usePageRange(step: number): PageRange {
-  const [{ start, count }, setRange] = useState({ start: 0, count: step * 3 });
+export function usePageRange(step: number, startAt = 0): PageRange {
+  const [{ start, count }, setRange] = useState({ start: startAt, count: step * 3 });
   const show = useCallback(
     (first: number, last: number) => {
       const next = {

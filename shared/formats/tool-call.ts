@@ -35,7 +35,7 @@ export function argumentSections(args: Json | undefined): Section[] {
     ...textSection("Command", args.command, "code"),
     ...editSections(args, "Edit"),
     ...edits.flatMap((edit, at) => editSections(asFields(edit), edits.length > 1 ? `Edit ${at + 1}` : "Edit")),
-    ...jsonSection("Input", args),
+    ...jsonSection("Input", Object.keys(args).join() === "command" ? undefined : args),
   ];
 }
 

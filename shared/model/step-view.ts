@@ -8,6 +8,8 @@ import type { Trace } from "./trace.ts";
 export interface SourceReader {
   readonly index: EventIndex;
   fields(row: Row): Fields;
+  /** For text that comes from the index. */
+  text(original: string): string;
   /** What a database stores about a conversation beside its messages; empty for a log. */
   header(conversation: StepIndex): Fields;
   trace(conversation: StepIndex): Trace;
@@ -36,12 +38,12 @@ export class StepView {
 
   get name(): string {
     const { symbols, steps } = this.source.index;
-    return symbols.texts[steps.name[this.step]];
+    return this.source.text(symbols.texts[steps.name[this.step]]);
   }
 
   get ending(): string {
     const { symbols, steps } = this.source.index;
-    return symbols.texts[steps.ending[this.step]];
+    return this.source.text(symbols.texts[steps.ending[this.step]]);
   }
 
   get part(): number {

@@ -30,7 +30,11 @@ const PATTERNS = [
     String.raw`${WORD_START}(?:[Bb]earer|BEARER)(?: +|%20)(?![a-z]{1,15}(?![\w.~+/=-]*[\w=]))([\w.~+/=-]{4,})`,
     "dg",
   ),
-  /:\\?\/\\?\/[^\s/:@"'\\]{0,200}:([^\s/"'\\]{1,500})@/dg,
+  /:\\?\/\\?\/[^\s/:@"'\\]{0,200}:(?!\d{1,5}[/?#])([^\s"'\\@]{1,500}(?:@[^\s"'\\@/]{1,100}(?=@))?)@/dg,
+  /https?:\/\/([\w-]{20,200})@/dg,
+  /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]+)/dg,
+  /(?:mysql\w* [^\n]{0,200}?(?<= )-p|(?:sshpass|login) [^\n]{0,200}?(?<= )-p )['"]?([^\s"'\\]+)/dg,
+  /<(?:password|secret|token|api[_-]?key)>([^<]+)/dgi,
   /hooks\.slack\.com\/services\/([\w/]+)/dg,
   /[?&](?:key|sig|signature|X-Amz-Signature)=([\w%.+/=-]{12,})/dg,
   /curl [^\n]{0,300}?(?<= )(?:-u|--user)[ =]\\?["']?[^\s:]{1,200}:([^\s"'\\]+)/dg,
@@ -39,10 +43,11 @@ const PATTERNS = [
 ];
 
 const SHAPE_HINT =
-  /sk-|k_[lt]|whsec_|gh[pousr]_|_pat_|pat-|xox|xapp-|A[KS]IA|AIza|ya29|(?:hf|npm|r8)_|gsk_|(?:xai|pplx|tvly|pypi)-|SG\.|eyJ|earer|EARER|@|\.slack\.|[?&][ksX]|curl |-BEGIN/;
+  /sk-|k_[lt]|whsec_|gh[pousr]_|_pat_|pat-|xox|xapp-|A[KS]IA|AIza|ya29|(?:hf|npm|r8)_|gsk_|(?:xai|pplx|tvly|pypi)-|SG\.|eyJ|earer|EARER|@|\.slack\.|discord| -p|<[pstaPSTA]|[?&][ksX]|curl |-BEGIN/;
 const NAME_HINT = new RegExp(SENSITIVE_PART, "gi");
 const NAME_CHARACTER = /[\w-]/;
-const SEPARATOR = /(?:\\*["'])?\]?[ \t]*(=>|=(?!=)|:(?!:))[ \t]*(?:Some\()?/y;
+const SEPARATOR =
+  /(?:\\*["'])?\]?[ \t]*(=>|=(?!=)|:(?!:))[ \t]*(?:[|>]-?(?:\n|\\{1,8}n)\s+|\n[ \t]+(?![\w-]+:|- ))?(?:[A-Z]\w{0,30}\(){0,2}/y;
 const OPENING_QUOTE = /(\\*)(["'`])/y;
 const SCHEME = /(?:Bearer|Basic|Token|Digest|Bot) +/iy;
 
@@ -95,8 +100,12 @@ function addValueAfter(text: string, [nameStart, nameEnd]: Range, found: Range[]
   const sensitivity = sensitivityOf(name);
   const isModulePath = text.startsWith("::", nameStart - 2) || (text[nameStart - 1] === "/" && text[nameEnd] === ":");
   if (!sensitivity || isModulePath) return nameEnd;
-  const separator =
-    matchAt(SEPARATOR, text, nameEnd) ?? (name.startsWith("--") ? matchAt(/( )(?!-)/y, text, nameEnd) : null);
+  // A flag takes its value after a blank, and so do a few settings; a tuple takes it after a comma.
+  const loose =
+    name.startsWith("--") || /_access_key$/.test(name)
+      ? /( )(?!-)/y
+      : /\(\\*"$/.test(text.slice(Math.max(0, nameStart - 4), nameStart)) && /\\*"(,) ?(?=\\*")/y;
+  const separator = matchAt(SEPARATOR, text, nameEnd) ?? (loose && matchAt(loose, text, nameEnd));
   if (!separator) return nameEnd;
   const at = nameEnd + separator[0].length;
   const add = ([start, end]: Range): void => {
@@ -109,12 +118,15 @@ function addValueAfter(text: string, [nameStart, nameEnd]: Range, found: Range[]
     values.forEach(add);
     return end;
   }
+  // In "api_key=" the quote closes the text that the name stands in.
+  if (/["']/.test(text[at]) && text[at] === text[nameStart - 1] && separator[0] === "=") return nameEnd;
   const quoted = quotedAt(text, at);
   const valueAt = at + (matchAt(SCHEME, text, at)?.[0].length ?? 0);
   const bare =
     matchAt(bareValue(sensitivity, separator[1], "?&".includes(text[nameStart - 1] ?? " ")), text, valueAt)?.[0] ?? "";
-  // After a colon, a plain word is prose: "invalid token: expired".
-  const isProse = !quoted && separator[1] === ":" && sensitivity === "token" && /^[A-Za-z]?[a-z]{0,15}\.?$/.test(bare);
+  // After a colon, a plain word is prose: "invalid token: expired", "missing credentials: please log in".
+  const mayBeProse = sensitivity === "token" || /^(?:credentials|secrets)$/i.test(name);
+  const isProse = !quoted && separator[1] === ":" && mayBeProse && /^[A-Za-z]?[a-z]{0,15}\.?$/.test(bare);
   const value = quoted ?? [valueAt, valueAt + bare.length];
   if (isProse) return nameEnd;
   add(value);

@@ -85,8 +85,10 @@ const MAX_SECRETS_SOUGHT = 200;
 export function maskRaw(raw: string, fields: Fields): string {
   const hidden: string[] = [];
   maskEntries(fields, undefined, hidden);
-  // A very short value would be found all over the text; where it follows its name it is masked anyway.
-  const secrets = [...new Set(hidden.filter(({ length }) => length >= 4))].sort((a, b) => b.length - a.length);
+  // A short word would be found all over the text; where it follows its name it is masked anyway.
+  const secrets = [
+    ...new Set(hidden.filter((secret) => secret.length >= 8 || /^(?=.*[^a-z]).{5,}/i.test(secret))),
+  ].sort((a, b) => b.length - a.length);
   let masked = raw;
   for (const secret of secrets.slice(0, MAX_SECRETS_SOUGHT)) {
     masked = masked.replaceAll(JSON.stringify(secret).slice(1, -1), HIDDEN).replaceAll(secret, HIDDEN);

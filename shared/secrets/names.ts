@@ -11,11 +11,11 @@ export const SENSITIVE_PART = /key|token|secret|pass|pwd|auth|cookie|credential|
 
 const SECRET_WORD = /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private) ?key/;
 const HARMLESS_LAST_WORD =
-  / (?:ids?|names?|length|len|count|type|kind|path|file|dir|url|uri|ms|at|enabled|required|source|mode|policy|env|var)$/;
+  / (?:ids?|names?|length|len|count|type|kind|path|file|dir|url|uri|ms|at|enabled|required|source|mode|policy|env|var|provider|scanned|found|loaded|limit|budget|usage|used|error|expiry|expires)$/;
 const QUALIFIED_KEY =
-  /(?:^| )(?:signing|encryption|auth|license|licence|master|client|subscription|service|app|account|admin|ssh|deploy|shared|consumer|openai|anthropic|functions) ?keys?$/;
+  /(?:^| )(?:signing|encryption|auth|license|licence|master|client|subscription|service|app|account|admin|ssh|deploy|shared|consumer|openai|anthropic|functions|stripe|sendgrid|mailgun|twilio|aws|azure|gemini|groq|openrouter|supabase) ?keys?$/;
 const PLAIN_TOKEN =
-  /(?:^| )(?:first|last|next|page|stop|eos|bos|pad|unexpected|cancellation|continuation|per) tokens?$/;
+  /(?:^| )(?:first|last|next|page|stop|eos|bos|pad|unexpected|cancellation|continuation|per) tokens?$|(?:max|min|input|output|total|prompt|completion|reasoning|cached|estimated|context|read|write) tokens$/;
 const PLAIN_ENV_KEY = /(?:SORT|CACHE|PARTITION|PRIMARY|FOREIGN|PUBLIC|MODEL)_KEY$/;
 
 function judge(name: string): Sensitivity | undefined {
@@ -28,7 +28,9 @@ function judge(name: string): Sensitivity | undefined {
   if (/(?:authorization|cookies?)(?: header)?$/.test(words)) return "header";
   if (SECRET_WORD.test(words) || QUALIFIED_KEY.test(words) || /(?: pass|(?:^| )pwd)$/.test(words)) return "secret";
   if (/^[A-Z\d_]+_KEY$/.test(name) && !PLAIN_ENV_KEY.test(name)) return "secret";
-  const isToken = /(?:tokens?(?: value)?|(?:^| )(?:auth|jwt|bearer|pass))$/.test(words);
+  if (/^[A-Z\d_]*_TOKEN(?:_[A-Z\d]+)?$/.test(name) && !PLAIN_TOKEN.test(words) && !/_(?:MAX|MIN|TTL|S)\d*$/.test(name))
+    return "secret";
+  const isToken = /(?:tokens?(?: value| string| str)?|(?:^| )(?:auth|jwt|bearer|pass))$/.test(words);
   return isToken && !PLAIN_TOKEN.test(words) ? "token" : undefined;
 }
 
@@ -47,11 +49,12 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
 }
 
 /** A stand-in, a variable's name or a switch, none of which gives anything away. */
-const NO_SECRET = /^(?:|\[REDACTED\]|\[hidden\]|\*+|true|false|null|None|undefined|\$\{?[A-Z_]+\}?)$/;
+const NO_SECRET =
+  /^(?:|\[REDACTED\]|\[hidden\]|\*+|true|false|null|None|undefined|string|String|str|await|new|\$\{?[A-Z_]+\}?)$/;
 
 export function isSecretValue(value: string, sensitivity: Sensitivity, name: string): boolean {
   if (NO_SECRET.test(value)) return false;
   // The shell's own PWD is the working directory.
   if (/^pwd$/i.test(name) && /^(?:\/|[A-Z]:\\)/.test(value)) return false;
-  return sensitivity !== "token" || !/^-?[\d.,]{1,12}(?:k|M|ms|s)?$/.test(value);
+  return sensitivity !== "token" || !/^-?[\d.,]{1,11}(?:k|M|ms|s)?$/.test(value);
 }

@@ -11,7 +11,7 @@ const turns = (from: number, to: number) =>
 
 test("a log is followed from before it exists; scrolling up or selecting pauses, and one action resumes", async () => {
   const path = scratchFile("debug.log");
-  const { page, timeline, rowCount, button } = await startApp([path]);
+  const { page, timeline, rowCount, button, tab } = await startApp([path]);
   await page.getByText("Waiting for debug.log").waitFor();
   writeFileSync(path, turns(0, 200));
   await textIn(timeline).toContain("Turn 199");
@@ -26,6 +26,9 @@ test("a log is followed from before it exists; scrolling up or selecting pauses,
   appendFileSync(path, turns(9000, 9025));
   await button("25 new rows").waitFor();
   expect(await timeline.locator('[aria-rowindex="8890"]').boundingBox()).toEqual(top);
+  await tab("Trace");
+  await tab("Timeline");
+  await textIn(timeline).toContain("Turn 8890");
   await button("25 new rows").click();
   await textIn(timeline).toContain("Turn 9024");
 
@@ -33,8 +36,10 @@ test("a log is followed from before it exists; scrolling up or selecting pauses,
   appendFileSync(path, turns(9025, 9100));
   await button("75 new rows").waitFor();
   await textIn(timeline.locator('[aria-selected="true"]')).toContain("Turn 9020");
-  await page.keyboard.press("f");
+  await page.keyboard.press("End");
   await textIn(timeline).toContain("Turn 9099");
+  appendFileSync(path, turns(9100, 9200));
+  await textIn(timeline).toContain("Turn 9199");
 
   writeFileSync(path, turns(0, 1));
   await expect.poll(rowCount).toBe(1);

@@ -14,6 +14,10 @@ test("a database shows its trace tree, which keys, find and the failures switch 
   const items = tree.getByRole("treeitem");
   await expect.poll(() => items.count()).toBe(11);
   await textIn(page.getByRole("tabpanel")).toContain("In order, start times not recorded");
+  await page.getByRole("option", { name: /Long benchmark/ }).click();
+  await textIn(tree).toContain("Run the benchmark");
+  await button("Back").click();
+  await textIn(tree).toContain("Where do rows get lost?");
 
   await tree.press("Home");
   await tree.press("ArrowLeft");

@@ -99,6 +99,26 @@ test("an unknown trace item is shown, and a call with no trace comes from its to
   ]);
 });
 
+test("a traced call with no id is still one call, and stored totals govern the tokens", async () => {
+  const app = liveDatabase();
+  const call = {
+    role: "assistant",
+    content: [{ type: "toolcall", id: "x", function: { name: "fetch", arguments: {} } }],
+  };
+  app.save(
+    "a",
+    [user("Hi"), call, assistant("Done")],
+    [null, null, { items: [toolCall("fetch", {}, { id: undefined })] }],
+  );
+  const usage = {
+    message_usages: [{ input_tokens: 5, output_tokens: 1 }],
+    total_input_tokens: 500,
+    total_output_tokens: 100,
+  };
+  app.database.prepare("UPDATE conversations SET token_usage = ?").run(JSON.stringify(usage));
+  expect((await open(app.path)).totals()).toMatchObject({ toolCalls: 1, tokens: { input: 500, output: 100 } });
+});
+
 test("a damaged column spoils only its own conversation, and stays readable", async () => {
   const app = liveDatabase();
   app.save("good", [user("Hi"), assistant("Hello")]);

@@ -197,3 +197,25 @@ test("blanks at the end of a line are no part of its last value", async () => {
   expect(log.totals().conversations).toBe(1);
   expect(log.fieldsAt(2).conversation_id).toBe("c1");
 });
+
+test("a new chat's turn is adopted without DEBUG lines too, and parallel calls may share an id", async () => {
+  const lines = [
+    chatty("TRACE", "chatty_gpui::render::stream", "start_assistant_message total_messages=2 conversation_id=None"),
+    chatty("TRACE", "chatty_gpui::render::list", 'render_message_list total=2 visible=2 conversation_id=Some("c1")'),
+    ...["a", "b"].map((name) =>
+      chatty("INFO", "chatty_core::llm", `ToolCall detected in stream tool_id=0 tool_name=${name}`),
+    ),
+    chatty("INFO", "chatty_core::llm", "ToolResult: Success tool_id=0 result_length=5"),
+    chatty("WARN", "chatty_core::llm", "ToolResult: Error detected tool_id=0 error=no"),
+    chatty("ERROR", "chatty::ops", "Stream error error=boom conv_id=c1"),
+  ];
+  expect((await open(fileWith(lines.join("")))).everything().trees).toEqual([
+    ["c1", "  Turn 1 [error]", "    a 5 B", "    b no [failed]"],
+  ]);
+});
+
+test("Chatty's events are found in the middle of other lines", async () => {
+  const noise = chatty("DEBUG", "hyper::proto", "flushed some bytes").repeat(3000);
+  const log = await open(fileWith(noise + chatty("INFO", "chatty", "Starting Chatty application") + noise));
+  expect(log.reader().format.id).toBe("chatty");
+});

@@ -116,3 +116,20 @@ test("crash.log gives one record for each crash, with its whole stack", async ()
     stack: expect.stringMatching(/^Error: .*run\.ts:31:1\)$/s),
   });
 });
+
+test("a session goes to the sub-agent whose task it was given, and to no other", async () => {
+  const starts = ["A", "B"]
+    .map((task) => tallow("subagent/start", { agentId: task, agentType: `agent ${task}`, task }))
+    .join("");
+  const log = await open(
+    fileWith(
+      tallowSession("parent", "Go") + starts + tallowSession("stranger", "Hello") + tallowSession("b", "Task: B"),
+    ),
+  );
+  expect(
+    log
+      .tree("parent")
+      .slice(3, 6)
+      .map((line) => line.trim()),
+  ).toEqual(["agent A A [no end yet]", "agent B B [no end yet]", "Session Task: B [inferred]"]);
+});

@@ -26,7 +26,7 @@ export function titleOf(reader: Reader, root: StepIndex): string {
   const { firstPrompt } = countsOf(reader, root);
   const given =
     title?.(conversation) || (firstPrompt === NO_STEP ? "" : message(new StepView(reader, firstPrompt), "user").text);
-  return phraseText(phrase(plain(reader.text(given || conversation.name))));
+  return phraseText(phrase(plain(given || conversation.name)));
 }
 
 /** When a conversation was last active. A log's has no duration of its own. */
@@ -51,7 +51,7 @@ export function conversationRow(reader: Reader, root: StepIndex): ConversationRo
   const { userTurns, toolCalls, failedToolCalls, failures } = countsOf(reader, root);
   return {
     ref: { source: reader.source, conversation: reader.index.steps.name[root] },
-    id: name === "" ? null : reader.text(name),
+    id: name === "" ? null : name,
     title: titleOf(reader, root),
     time: known(lastActive(reader, root)),
     userTurns,

@@ -93,7 +93,6 @@ export function overlayPage(
   const subject = reader.index.events.subject[row] - 1;
   const drawn = focus ?? (overlay.rows[subject]?.role === "Assistant" ? subject : lastAnswer(overlay));
   const drawing = drawn === undefined ? null : capability.drawingAt(reader, row, drawn);
-  for (const period of drawing?.growth?.periods ?? []) period.label = reader.text(period.label);
   return {
     type: "moment",
     overlay,

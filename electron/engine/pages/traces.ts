@@ -119,16 +119,14 @@ export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow 
     step: step - trace.root,
     kind: STEP_KIND_NAMES[view.kind],
     status: STATUS_NAMES[view.status],
-    name: reader.text(name),
+    name,
     words,
     badges: [
       outcomeBadge(view),
       ...badges,
       linkedFile?.(view) !== undefined && strong("dump"),
       isInferred && muted("inferred"),
-    ]
-      .filter((badge) => badge !== false)
-      .map(({ text, tone }) => ({ text: reader.text(text), tone })),
+    ].filter((badge) => badge !== false),
     durationMs: known(durationOf(reader, step)),
   };
 }

@@ -4,7 +4,7 @@ import { Spool } from "./spool.ts";
 
 const HEAD_BYTES = 128 * 1024;
 const TAIL_BYTES = 4096;
-const SAMPLE_BYTES = 64 * 1024;
+const SAMPLE_BYTES = 32 * 1024;
 const READ_AHEAD_BYTES = 8192;
 const DECODE_BYTES = 1 << 20;
 
@@ -81,11 +81,15 @@ export class LogFile {
     return now.size < before ? "cleared" : "rewritten";
   }
 
-  /** Its beginning and its end, which show the format even after a long banner. */
-  sample(): string {
-    const tailStart = Math.max(SAMPLE_BYTES, this.size - SAMPLE_BYTES);
-    const head = this.text(0, Math.min(this.size, SAMPLE_BYTES));
-    return this.size <= tailStart ? head : `${head}\n${this.text(tailStart, this.size)}`;
+  /** Up to this many stretches of what follows `from`, spread evenly from its start to its end. */
+  sample(from: number, stretches: number): string {
+    const length = this.size - from;
+    if (length <= stretches * SAMPLE_BYTES) return this.text(from, this.size);
+    const starts = Array.from(
+      { length: stretches },
+      (_, at) => from + Math.floor(((length - SAMPLE_BYTES) * at) / (stretches - 1)),
+    );
+    return starts.map((start) => this.text(start, start + SAMPLE_BYTES)).join("\n");
   }
 
   text(start: number, end: number): string {

@@ -23,6 +23,8 @@ interface Generation {
 
 /** Even a sure format is looked at again until there is this much to judge by. */
 const SETTLED_SAMPLE_BYTES = 16_384;
+const WIDE_SAMPLE_STRETCHES = 32;
+const LINE_ALLOWANCE_BYTES = 2048;
 const TEST_BATCH_BYTES = 4 << 20;
 const INLINE_TEST_BYTES = 1 << 20;
 
@@ -37,7 +39,8 @@ export class LogStore implements Store {
   #indexer: Indexer;
   /** The position in `#generations` that indexing has reached. */
   #reading = 0;
-  #isFormatSettled = false;
+  /** How surely the format was detected, and how far the file has been looked at for that. */
+  #judged: { score: number; file: LogFile; to: number } | undefined;
 
   constructor(path: string, format: LogFormat | undefined, scanning: Scanning) {
     this.#path = path;
@@ -172,7 +175,7 @@ export class LogStore implements Store {
       if (change === "none" || change === "grew") continue;
       generation.number = this.#nextNumber++;
       mustStartOver = true;
-      this.#isFormatSettled = false;
+      this.#judged = undefined;
       progress.notice(`The file was ${change}, and is read from its start.`);
     }
 
@@ -189,7 +192,7 @@ export class LogStore implements Store {
           : "The file was rotated. Following goes on in the new one.",
       );
       mustStartOver ||= replaced !== undefined;
-      this.#isFormatSettled &&= replaced === undefined;
+      if (replaced) this.#judged = undefined;
       isChanged = true;
     }
     if (mustStartOver) {
@@ -200,9 +203,19 @@ export class LogStore implements Store {
   }
 
   #detect(progress: Progress): void {
-    if (this.#chosenFormat || this.#isFormatSettled || this.bytes === 0) return;
-    const { format, score } = detectFormat(this.#generations.map(({ file }) => file.sample()).join("\n"));
-    this.#isFormatSettled = score >= CONFIDENT && this.bytes >= SETTLED_SAMPLE_BYTES;
+    const { file } = this.#newest;
+    // Until there is enough to judge by, all of it is judged afresh. After that, only a better claim counts.
+    const judged = this.bytes < SETTLED_SAMPLE_BYTES ? undefined : this.#judged;
+    if (this.#chosenFormat || file.size === 0 || (judged && judged.score >= CONFIDENT)) return;
+    const from = judged?.file === file ? judged.to : 0;
+    let best = detectFormat(file.sample(from, 2));
+    // An app's own lines may be few among those of its libraries.
+    if (best.score < CONFIDENT) best = detectFormat(file.sample(from, WIDE_SAMPLE_STRETCHES));
+    const { format, score } =
+      judged && judged.score >= best.score ? { format: this.format, score: judged.score } : best;
+    // The last line may be half written, so it is judged again with its rest.
+    if (this.bytes >= SETTLED_SAMPLE_BYTES)
+      this.#judged = { score, file, to: Math.max(0, file.size - LINE_ALLOWANCE_BYTES) };
     if (format === this.format) return;
     this.#indexer = this.#startOver(format);
     progress.advanced(0);

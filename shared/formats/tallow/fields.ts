@@ -13,5 +13,7 @@ export const F = declareFields({
   ok: field("flag", "data.ok"),
   agentId: field("hash", "data.agentId"),
   agentType: field("symbol", "data.agentType"),
+  task: field("symbol", "data.task"),
+  prompt: field("symbol", "data.promptPreview"),
   exitCode: field("number", "data.exitCode"),
 });

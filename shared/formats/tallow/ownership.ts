@@ -26,7 +26,7 @@ export interface Writer {
   turnIndex: number;
   resultsInTurn: number;
   calls: Pending[];
-  agents: (Pending & { hasSession: boolean })[];
+  agents: (Pending & { /** Until a session has been found for it. */ task: string | undefined })[];
 }
 
 export type Writers = Writer[];

@@ -143,6 +143,9 @@ export function label(step: StepView): StepLabel {
         badges: [
           placeOf(item) !== "" && muted(placeOf(item).split(" · ")[0]),
           isActiveTool(step) && warn("active tool"),
+          step.kind === StepKind.Subagent &&
+            asFields(tryParseJson(asText(body.output))).success === false &&
+            bad("reports failure"),
         ],
       };
   }

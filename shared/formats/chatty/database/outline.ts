@@ -37,6 +37,28 @@ export function kindOfMessage(message: Fields): string {
   return asText(message.role) || "message";
 }
 
+interface TracedCall {
+  id: string;
+  name: string;
+  step: number;
+}
+
+/** Gives each traced call to one tool message: by its id or, as old traces have none, by its name and order. */
+function claimsOn(traced: TracedCall[]): (id: string, name: string) => number | undefined {
+  const byId = Map.groupBy(traced.toReversed(), ({ id }) => id);
+  const byName = Map.groupBy(traced.toReversed(), ({ name }) => name);
+  const claimed = new Set<TracedCall>();
+  const nextOf = (calls: TracedCall[] = []): TracedCall | undefined => {
+    while (calls.length > 0 && claimed.has(calls[calls.length - 1])) calls.pop();
+    return calls.pop();
+  };
+  return (id, name) => {
+    const call = nextOf(byId.get(id)) ?? nextOf(byName.get(name));
+    if (call) claimed.add(call);
+    return call?.step;
+  };
+}
+
 /** Builds the tree of one conversation: exchanges, their messages, and each answer's trace. */
 class Outliner {
   readonly events: OutlineEvent[] = [];
@@ -60,7 +82,9 @@ class Outliner {
       if (isToolMessage(message)) this.#toolMessages.push(event);
       else if (message.role === "assistant") this.#addAnswer(event);
       else if (message.role === "user") {
-        this.#foldToolMessages(this.#prompts.at(-1) ?? this.#exchange, []);
+        // A prompt that also carries results goes on with the same turn, whose trace is yet to come.
+        if (blocksOfType(message, "toolresult").length === 0)
+          this.#foldToolMessages(this.#prompts.at(-1) ?? this.#exchange, []);
         this.#prompts.push(this.#addMessage(event, ROOT, StepFlag.User));
       } else this.#addMessage(event, ROOT, StepFlag.System);
     }
@@ -102,12 +126,12 @@ class Outliner {
     this.steps[answer].durationMs = this.events[event].durationMs = durationMs;
     this.answers.push({ step: answer, time });
 
-    const calls: [id: string, step: number][] = [];
+    const calls: TracedCall[] = [];
     let isInterrupted = false;
     for (const [part, item] of storedItems(message).map(readItem).entries()) {
       const isCall = item.variant === "ToolCall";
       const status = statusOf(item);
-      if (isCall) calls.push([asText(item.body.id), this.steps.length]);
+      if (isCall) calls.push({ id: asText(item.body.id), name: asText(item.body.tool_name), step: this.steps.length });
       if (isCall && isFailure(status)) this.events[event].level = Level.Error;
       isInterrupted ||= status === Status.Unfinished;
       const name = asText(isCall ? item.body.tool_name : item.variant);
@@ -134,8 +158,8 @@ class Outliner {
   }
 
   /** Files tool messages under their calls. A call that the trace lacks gets a step of its own. */
-  #foldToolMessages(parent: number, traced: [id: string, step: number][]): void {
-    const unclaimed = Map.groupBy(traced.toReversed(), ([id]) => id);
+  #foldToolMessages(parent: number, traced: TracedCall[]): void {
+    const claim = claimsOn(traced);
     const stepOfCall = new Map<string, number>();
     const untraced = new Set<number>();
     for (const event of this.#toolMessages) {
@@ -143,9 +167,9 @@ class Outliner {
       const owners: number[] = [];
       for (const [part, block] of blocksOf(message).entries()) {
         if (typeOf(block) !== "toolcall") continue;
-        let step = unclaimed.get(callIdOf(block))?.pop()?.[1];
+        const name = asText(asFields(block.function).name);
+        let step = claim(callIdOf(block), name);
         if (step === undefined) {
-          const name = asText(asFields(block.function).name);
           step =
             this.steps.push({
               kind: stepKindOfTool(name),

@@ -30,6 +30,8 @@ export interface Answer {
   time: number | null;
 }
 
+const ROUNDING = 1e-6;
+
 /** Stored times are whole seconds, and a message is saved just after its last request ends. */
 const CLOCK_SLACK_MS = 1000;
 
@@ -39,14 +41,10 @@ const CLOCK_SLACK_MS = 1000;
  */
 export function assignUsage(tokenUsage: Fields, answers: readonly Answer[]): Outline["usage"] {
   const stored = asList(tokenUsage.message_usages).map(asFields);
-  if (stored.length === 0) {
-    const total = usageOf(tokenUsage, "total_");
-    return total.input || total.output ? [{ ...total, step: ROOT }] : [];
-  }
   const isOwn = (entry: Fields): boolean => !entry.delegated_to && !entry.plugin;
   const isParallel = stored.filter(isOwn).length === answers.length;
   let next = 0;
-  return stored.flatMap((entry) => {
+  const assigned = stored.flatMap((entry) => {
     const at = milliseconds(entry.at);
     let answer: Answer | undefined;
     if (isOwn(entry) && isParallel) answer = answers[next++];
@@ -56,4 +54,21 @@ export function assignUsage(tokenUsage: Fields, answers: readonly Answer[]): Out
     }
     return requestsOf(entry).map((used) => ({ ...used, step: answer?.step ?? ROOT }));
   });
+  return [...assigned, ...remainderOf(usageOf(tokenUsage, "total_"), assigned)];
+}
+
+/** The stored totals govern, so what the entries do not account for goes to the conversation as a whole. */
+function remainderOf(total: Usage, entries: readonly Usage[]): Outline["usage"] {
+  const left = (figure: keyof Usage): number | null => {
+    const rest = entries.reduce((sum, entry) => sum - (entry[figure] ?? 0), total[figure] ?? 0);
+    return rest > ROUNDING ? rest : null;
+  };
+  const rest = {
+    input: left("input"),
+    cacheRead: left("cacheRead"),
+    cacheWrite: left("cacheWrite"),
+    output: left("output"),
+    costUsd: left("costUsd"),
+  };
+  return Object.values(rest).some((figure) => figure !== null) ? [{ ...rest, step: ROOT }] : [];
 }

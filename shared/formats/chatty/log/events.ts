@@ -29,6 +29,7 @@ export const EVENTS = [
   event("stream error", "Stream error", "error% conv_id"),
   event("stream start", "StreamManager: stream started"),
   event("stream end", "StreamManager: stream ended"),
+  event("empty turn", "Stream completed with no text and no trace; dropping the turn"),
   event("stale end", "Ignoring StreamEnded from a superseded stream"),
   event("superseded", "Cancelled existing stream before registering new one"),
   event("promoted", "Promoting pending stream to conversation"),

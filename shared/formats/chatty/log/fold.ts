@@ -44,7 +44,7 @@ function foldRenderEvent(state: State, kind: EventKind, record: ScannedRecord, i
     return;
   }
   let turn = turnOf(state, state.shown, index);
-  if (!turn && (kind === "append" || kind === "message end")) {
+  if (!turn && (kind === "append" || kind === "message end" || index.steps.firstRow[state.shown] === row)) {
     adoptPending(state, state.shown, index);
     turn = turnOf(state, state.shown, index);
   }
@@ -69,8 +69,9 @@ function announceCall(
 ): void {
   const { steps } = index;
   const { row } = record;
-  const earlier = index.recall(record.number(F.id));
-  if (index.isOpen(earlier) && (steps.part[earlier] & seenIn) === 0) {
+  const isUnannounced = (step: StepIndex): boolean => index.isOpen(step) && (steps.part[step] & seenIn) === 0;
+  const earlier = stepWithId(turn, record, index, isUnannounced);
+  if (earlier !== NO_STEP) {
     index.setPart(earlier, steps.part[earlier] | seenIn);
     index.attach(row, earlier);
     return;
@@ -84,15 +85,30 @@ function announceCall(
     StepFlag.ToolCall,
   );
   index.setPart(step, seenIn);
-  index.remember(record.number(F.id), step);
-  wait(turn, step, index);
+  wait(turn, step, record, index);
 }
 
-function wait(turn: Turn | undefined, step: StepIndex, index: EventIndex): void {
+/** Calls made in parallel may share an id, and are then taken in order. */
+function stepWithId(
+  turn: Turn | undefined,
+  record: ScannedRecord,
+  index: EventIndex,
+  fits: (step: StepIndex) => boolean,
+): StepIndex {
+  const id = record.number(F.id);
+  const step = turn?.waiting.find(({ key, step: waiting }) => key === id && fits(waiting))?.step ?? index.recall(id);
+  return step !== NO_STEP && fits(step) ? step : NO_STEP;
+}
+
+/** Where results are not logged, calls would pile up for as long as a turn lasts. */
+const MAX_WAITING = 200;
+
+function wait(turn: Turn | undefined, step: StepIndex, record: ScannedRecord, index: EventIndex): void {
+  index.remember(record.number(F.id), step);
   if (!turn) return;
-  // Where results are not logged, calls would pile up for as long as the turn lasts.
-  if (turn.waiting.length % 64 === 63) turn.waiting = turn.waiting.filter((earlier) => index.isOpen(earlier));
-  turn.waiting.push(step);
+  turn.waiting = turn.waiting.filter((earlier) => index.isOpen(earlier.step));
+  if (turn.waiting.length === MAX_WAITING) index.settle(turn.waiting.shift()?.step ?? NO_STEP, Status.Unknown);
+  turn.waiting.push({ key: record.number(F.id), step });
 }
 
 /** Ends the call or prompt with the record's id, or adds one whose start was not logged. */
@@ -104,8 +120,8 @@ function resolve(
   index: EventIndex,
 ): void {
   const { row } = record;
-  const step = index.recall(record.number(F.id));
-  if (step !== NO_STEP && index.steps.lastRow[step] === index.steps.firstRow[step]) index.close(step, row, status);
+  const step = stepWithId(turn, record, index, (begun) => index.steps.lastRow[begun] === index.steps.firstRow[begun]);
+  if (step !== NO_STEP) index.close(step, row, status);
   else {
     const orphan = index.open(kind, turn?.step ?? unowned(record, index), row);
     index.close(orphan, row, status, "start not logged", Number.NaN);
@@ -149,15 +165,15 @@ function foldModelEvent(state: State, kind: EventKind, record: ScannedRecord, in
       turn?.step ?? unowned(record, index),
       row,
     );
-    index.remember(record.number(F.id), step);
-    wait(turn, step, index);
+    wait(turn, step, record, index);
   }
 }
 
 function foldStreamEvent(state: State, kind: EventKind | undefined, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
   const conversation = conversationNamed(record.text(F.streamConversation), record, index);
-  if (kind === "promoted") adoptPending(state, conversation, index);
+  if (kind === "promoted" || (kind !== "stream start" && !turnOf(state, conversation, index)))
+    adoptPending(state, conversation, index);
   if (kind === "stream start") {
     const latest = streamingTurns(state, index).findLast(({ hasStream }) => !hasStream);
     const turn = latest ?? startTurn(state, conversation || unowned(record, index), index, row);
@@ -176,6 +192,7 @@ function foldStreamEvent(state: State, kind: EventKind | undefined, record: Scan
     endTurn(turn, index, row, Status.Failed, turn.hasStalled ? "stalled" : "error");
   else if (kind === "stopped" || status === "Cancelled") endTurn(turn, index, row, Status.Unfinished, "stopped");
   else if (kind === "stream end") endTurn(turn, index, row, Status.Ok, "");
+  else if (kind === "empty turn") endTurn(turn, index, row, Status.Failed, "empty, not saved");
   else if (kind === "superseded") index.settle(turn.displaced, Status.Unfinished, "superseded");
   else if (kind === "stale end") {
     // The end just logged was the older stream's.

@@ -14,7 +14,7 @@ export interface Turn {
   /** When the model was last asked: at the start, or once a tool or request had ended. */
   askedAt: number;
   /** Its tool calls and prompts that have not ended. */
-  waiting: StepIndex[];
+  waiting: { key: number; step: StepIndex }[];
 }
 
 export interface State {
@@ -49,7 +49,7 @@ export function streamingTurns({ turns }: State, index: EventIndex): Turn[] {
 }
 
 function abandonWaiting(turn: Turn, index: EventIndex): void {
-  for (const step of turn.waiting) {
+  for (const { step } of turn.waiting) {
     if (!index.isOpen(step)) continue;
     // Results come from the stream's events. Where those are not logged, a missing one proves nothing.
     const isUnknowable = index.steps.part[step] === SeenIn.View || index.steps.kind[step] === StepKind.Clarification;
