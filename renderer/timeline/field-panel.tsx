@@ -62,8 +62,16 @@ function Field({ field: { path, events, distinct, values }, format, shown }: Fie
   );
 }
 
-export function FieldPanel({ view, format }: { view: ViewSpec; format: string }): ReactNode {
-  const { value: stats } = useAnswer("fields", [view], view.sources);
+export function FieldPanel({
+  view,
+  format,
+  isSearching,
+}: {
+  view: ViewSpec;
+  format: string;
+  isSearching: boolean;
+}): ReactNode {
+  const { value: stats } = useAnswer("fields", isSearching ? null : [view], view.sources);
   const [sought, setSought] = useState("");
   const isSample = stats !== undefined && stats.sampled < stats.total;
   const shown = (count: number): string =>

@@ -111,8 +111,17 @@ function Chart({ source, data }: { source: SourceId; data: HistogramData }): Rea
   );
 }
 
-export function Histogram({ source, view }: { source: SourceId; view: ViewSpec }): ReactNode {
-  const { value: data } = useAnswer("histogram", [view], view.sources);
+export function Histogram({
+  source,
+  view,
+  isSearching,
+}: {
+  source: SourceId;
+  view: ViewSpec;
+  isSearching: boolean;
+}): ReactNode {
+  // Counting would take time from the search, and be done again when that ends.
+  const { value: data } = useAnswer("histogram", isSearching ? null : [view], view.sources);
   return (
     <figure className="histogram">
       {data ? <Chart source={source} data={data} /> : <p>{data === null && "No times to chart"}</p>}

@@ -36,6 +36,8 @@ function placeIn(source: SourceId, view: string): { top: number; total: number |
 
 export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const list = useRef<ListHandle>(null);
+  /** Whether the query has once been through all that there was. Keeping up after that is no search. */
+  const hasSettled = useRef(false);
   const sources = useApp(
     useShallow((state) => state.sources.filter(({ id }) => mergedWith(state, source.id).includes(id))),
   );
@@ -76,6 +78,8 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
     useTimelineCommands({ source: source.id, shaping, view, page, list, cursor }),
   );
 
+  const isSearching = !isCurrent || (page?.progress !== 1 && !hasSettled.current);
+  hasSettled.current = !isSearching;
   const isMerged = sources.length > 1;
   const widths = {
     "--line-digits": Math.max(4, String(Math.max(events, page?.items.at(-1)?.line ?? 0)).length),
@@ -85,9 +89,9 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
     <div className="column">
       <TimelineToolbar source={source} shaping={shaping} page={page} events={events} />
       {find.bar}
-      {showsHistogram && <Histogram source={source.id} view={view} />}
+      {showsHistogram && <Histogram source={source.id} view={view} isSearching={isSearching} />}
       <div className="timeline-body">
-        {showsFields && <FieldPanel view={view} format={format} />}
+        {showsFields && <FieldPanel isSearching={isSearching} view={view} format={format} />}
         <div className={isMerged ? "column grow timeline merged" : "column grow timeline"} style={widths as object}>
           <TimelineHead source={source} isMerged={isMerged} columns={columns} isSorted={shaping.isSorted} />
           {error !== null && <Failure message={error} />}

@@ -35,11 +35,16 @@ export function parseNumber(text: string): number | bigint {
 }
 
 export function printJson(value: unknown, indent?: number): string {
-  return JSON.stringify(
-    value,
-    (_key, item) => (typeof item === "bigint" ? ExactJson.rawJSON(`${item}`) : item),
-    indent,
-  );
+  try {
+    return JSON.stringify(value, undefined, indent);
+  } catch {
+    // It holds a bigint. A replacer makes printing several times slower, so only such a value gets one.
+    return JSON.stringify(
+      value,
+      (_key, item) => (typeof item === "bigint" ? ExactJson.rawJSON(`${item}`) : item),
+      indent,
+    );
+  }
 }
 
 export function isFields(value: Value): value is Fields {

@@ -29,6 +29,11 @@ export interface UsageTotals extends Usage {
   cacheHitRate: number | null;
 }
 
+/** A tool call, or the result of one that was not logged. */
+export function isCall({ kind, flags }: StepTable, step: StepIndex): boolean {
+  return kind[step] === StepKind.Tool || (flags[step] & StepFlag.ToolCall) !== 0;
+}
+
 export function noCounts(): ConversationCounts {
   return { userTurns: 0, toolCalls: 0, failedToolCalls: 0, steps: 0, failures: 0, firstPrompt: NO_STEP };
 }
@@ -42,10 +47,9 @@ export function countStep(counts: ConversationCounts, steps: StepTable, step: St
   if (flags & StepFlag.ToolCall) counts.toolCalls++;
   if (flags & StepFlag.User && counts.firstPrompt === NO_STEP) counts.firstPrompt = step;
   if (!isFailure(steps.status[step])) return;
-  const isCall = kind === StepKind.Tool || (flags & StepFlag.ToolCall) !== 0;
-  if (isCall) counts.failedToolCalls++;
+  if (isCall(steps, step)) counts.failedToolCalls++;
   const isCrash = kind === StepKind.Span && steps.parent[step] === steps.conversation[step];
-  if (isCall || isCrash || kind === StepKind.Subagent || flags & StepFlag.UserTurn) counts.failures++;
+  if (isCall(steps, step) || isCrash || kind === StepKind.Subagent || flags & StepFlag.UserTurn) counts.failures++;
 }
 
 export function countByConversation({ steps }: EventIndex): Map<StepIndex, ConversationCounts> {

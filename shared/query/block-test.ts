@@ -26,8 +26,7 @@ function clueOf(term: FieldTerm, impliedKeys: readonly string[]): string | undef
     !/^(?:-?[\d.]+ ?[a-z%]{0,3}|null)$/i.test(term.value);
   const inValue = isText ? (term.value.match(/[\w-]{3,}/g) ?? []) : [];
   const names = (term.path === "has" ? term.value : term.path).match(/[A-Za-z_]\w*/g)?.slice(-1) ?? [];
-  const clues =
-    inValue.length > 0 && !term.value.includes("*") ? inValue : names.filter((name) => !impliedKeys.includes(name));
+  const clues = inValue.length > 0 ? inValue : names.filter((name) => !impliedKeys.includes(name));
   return clues.toSorted((a, b) => b.length - a.length)[0]?.toLowerCase();
 }
 
@@ -48,10 +47,10 @@ export class BlockTest {
     const impliedKeys = format.grammars.flatMap((grammar) => grammar.impliedKeys ?? []);
     const clue = term.type === "field" ? clueOf(term, impliedKeys) : undefined;
     const texts = term.type === "text" ? spellingsOf(term.text) : clue ? [clue] : [];
-    this.#needles = texts.map((text) => new Needle(text));
+    this.#needles = texts.filter(Boolean).map((text) => new Needle(text));
     this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
     this.#needsNeedle = [undefined, ...format.grammars].map(
-      (grammar) => term.type === "text" || (Boolean(clue) && grammar?.impliedKeys !== undefined),
+      (grammar) => this.#needles.length > 0 && (term.type === "text" || grammar?.impliedKeys !== undefined),
     );
   }
 
@@ -59,7 +58,7 @@ export class BlockTest {
     const { bounds, grammars, mask } = block;
     const chunk = new Slice(block.bytes);
     const hasEscapes = block.bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
-    const found = hasEscapes ? this.#findInColour(chunk, block) : this.#find(chunk, block);
+    const found = this.#find(chunk, block, hasEscapes);
     let raw = "";
     let grammar = 0;
     const record = {
@@ -77,30 +76,23 @@ export class BlockTest {
     }
   }
 
-  #find({ bytes }: Slice, { bounds, mask }: Block): Uint8Array {
+  #find(chunk: Slice, { bounds, mask }: Block, hasEscapes: boolean): Uint8Array {
     const found = new Uint8Array(mask.length);
+    const end = bounds[mask.length];
     for (const needle of this.#needles) {
       for (let record = 0; record < mask.length; record++) {
         if (mask[record] === 0) continue;
-        const hit = needle.indexIn(bytes, bounds[record], bounds[mask.length]);
+        const hit = hasEscapes ? needle.hintIn(chunk, bounds[record], end) : needle.indexIn(chunk, bounds[record], end);
         if (hit < 0) break;
         while (bounds[record + 1] <= hit) record++;
-        found[record] = 1;
+        if (!hasEscapes || this.#isInColour(needle, chunk, bounds[record], bounds[record + 1])) found[record] = 1;
       }
     }
     return found;
   }
 
-  #findInColour(chunk: Slice, { bounds, mask }: Block): Uint8Array {
-    return mask.map((isWanted, record) => {
-      if (isWanted === 0 || this.#needles.length === 0) return 0;
-      const end = bounds[record + 1];
-      const { bytes, end: length } = this.#cleaner.clean(
-        chunk,
-        bounds[record],
-        chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end,
-      );
-      return Number(this.#needles.some((needle) => needle.indexIn(bytes, 0, length) >= 0));
-    });
+  #isInColour(needle: Needle, chunk: Slice, start: number, end: number): boolean {
+    const text = this.#cleaner.clean(chunk, start, chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end);
+    return needle.indexIn(text, text.start, text.end) >= 0;
   }
 }

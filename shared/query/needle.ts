@@ -1,43 +1,88 @@
 import { encodeText } from "../model/text.ts";
+import { Byte, type Slice } from "../scan/slice.ts";
 
-/** Finds a text in UTF-8 bytes whatever its case, by Horspool's method. Beyond ASCII it may also find look-alikes. */
+/** What logs are mostly made of, commonest first. */
+const COMMON = ' "et:ao,sinrl_0c=d12m-u3456789pfhgb.yTvkwx';
+
+function rarityOf(byte: number): number {
+  const rank = COMMON.indexOf(String.fromCharCode(byte));
+  return byte >= 0xc0 ? COMMON.length / 2 : rank < 0 ? COMMON.length : rank;
+}
+
+function zeroBytes(word: number): number {
+  return (word - 0x01010101) & ~word & 0x80808080;
+}
+
+/**
+ * Finds a text in UTF-8 bytes whatever its case. It looks four bytes at a time for the text's rarest pair of
+ * neighbours, and compares the rest only there. Beyond ASCII it may also find look-alikes.
+ */
 export class Needle {
   readonly #lower: Uint8Array;
   readonly #upper: Uint8Array;
-  /** How far the search may jump when it sees this byte under the needle's last one. */
-  readonly #jumps: Int32Array;
+  /** Where that pair starts in the text. */
+  readonly #anchor: number;
+  /** For each of the two, in every byte of a word: the bits in which its cases differ, and its value with those set. */
+  readonly #pair: Int32Array;
 
   constructor(lowerCase: string) {
     const sameSize = (character: string): string => {
       const upper = character.toUpperCase();
       return encodeText(upper).length === encodeText(character).length ? upper : character;
     };
-    this.#lower = encodeText(lowerCase);
-    this.#upper = encodeText([...lowerCase].map(sameSize).join(""));
-    const { length } = this.#lower;
-    this.#jumps = new Int32Array(256).fill(length);
-    for (let at = 0; at < length - 1; at++)
-      this.#jumps[this.#lower[at]] = this.#jumps[this.#upper[at]] = length - 1 - at;
+    const lower = encodeText(lowerCase);
+    const upper = encodeText([...lowerCase].map(sameSize).join(""));
+    const rarities = Array.from(lower.subarray(1), (second, at) => rarityOf(lower[at]) + rarityOf(second));
+    const anchor = Math.max(0, rarities.indexOf(Math.max(...rarities)));
+    // A text of one byte has no second, so anything will do there.
+    const caseBits = (at: number): number => (at < lower.length ? lower[at] ^ upper[at] : 0xff);
+    this.#lower = lower;
+    this.#upper = upper;
+    this.#anchor = anchor;
+    this.#pair = Int32Array.from(
+      [anchor, anchor + 1].flatMap((at) => [caseBits(at), lower[at] | caseBits(at)]),
+      (byte) => Math.imul(byte, 0x01010101),
+    );
   }
 
   /** Where it first stands between the two positions, or -1. */
-  indexIn(bytes: Uint8Array, start: number, end: number): number {
+  indexIn(slice: Slice, start: number, end: number): number {
+    const { bytes } = slice;
     const lower = this.#lower;
     const upper = this.#upper;
-    const jumps = this.#jumps;
-    const last = lower.length - 1;
-    if (last < 0) return start;
-    const lastLower = lower[last];
-    const lastUpper = upper[last];
-    for (let at = start + last; at < end; ) {
-      const byte = bytes[at];
-      if (byte === lastLower || byte === lastUpper) {
-        let same = 0;
-        while (same < last && (bytes[at - last + same] === lower[same] || bytes[at - last + same] === upper[same]))
-          same++;
-        if (same === last) return at - last;
-      }
-      at += jumps[byte];
+    const anchor = this.#anchor;
+    const limit = end - lower.length + anchor + 1;
+    for (
+      let at = this.#nextPair(slice, start + anchor, limit, false);
+      at >= 0;
+      at = this.#nextPair(slice, at + 1, limit, false)
+    ) {
+      const from = at - anchor;
+      let same = 0;
+      while (same < lower.length && (bytes[from + same] === lower[same] || bytes[from + same] === upper[same])) same++;
+      if (same === lower.length) return from;
+    }
+    return -1;
+  }
+
+  /** The first place where it could stand if colour codes, which may come between any two letters, were taken out. */
+  hintIn(slice: Slice, start: number, end: number): number {
+    return this.#nextPair(slice, start, end, true);
+  }
+
+  #nextPair({ view }: Slice, start: number, end: number, allowsEscape: boolean): number {
+    const firstBits = this.#pair[0];
+    const first = this.#pair[1];
+    const secondBits = this.#pair[2];
+    const second = this.#pair[3];
+    for (let at = start; at < end; at += 4) {
+      const next = view.getInt32(at + 1, true);
+      const differences = (view.getInt32(at, true) | firstBits) ^ first;
+      let hits = zeroBytes(differences | ((next | secondBits) ^ second));
+      if (allowsEscape) hits |= zeroBytes(differences | (next ^ (Byte.Escape * 0x01010101)));
+      if (hits === 0) continue;
+      const hit = at + ((31 - Math.clz32(hits & -hits)) >> 3);
+      return hit < end ? hit : -1;
     }
     return -1;
   }

@@ -2,14 +2,16 @@ import type { Format } from "../formats/format.ts";
 import type { EventIndex } from "../model/event-index.ts";
 import type { Fields } from "../model/json.ts";
 import { levelOf } from "../model/level.ts";
-import { STATUS_NAMES, StepFlag, StepKind } from "../model/step.ts";
+import { STATUS_NAMES } from "../model/step.ts";
 import type { Row } from "../model/tables.ts";
+import { isCall } from "../model/totals.ts";
 import { fieldsTest, textTestOf } from "./record-test.ts";
-import type { FieldTerm, Logic, Query, Term } from "./syntax.ts";
+import { callNames, conversationNames, type Mask, sieveBytes, sieveIds, sieveRange, UNDECIDED } from "./sieves.ts";
+import type { FieldTerm, Logic, Operator, Query, Term } from "./syntax.ts";
 import { compare, parseAmount, parseMoment, parseRustLog } from "./values.ts";
 
 /** Clears the entries of `mask`, which stands for the rows from `first` on, whose events do not match. */
-export type Sieve = (mask: Uint8Array, first: Row) => void;
+type Sieve = (mask: Mask, first: Row) => void;
 
 /** A term is answered from the columns where they hold the answer, and else from the records' text. */
 export type Check = { type: "columns"; sieve: Sieve } | { type: "records"; term: Term };
@@ -22,44 +24,28 @@ export interface QueryTarget {
   fields(row: Row): Fields;
 }
 
-const UNDECIDED = 0;
-const YES = 1;
-const NO = 2;
-
-/** For a column of few distinct values: decides each once, at the first row that has it. */
-function byValue(
-  column: () => Uint8Array | Uint32Array,
-  size: () => number,
-  decide: (value: number, row: Row) => boolean,
-): Check {
-  let verdicts = new Uint8Array();
-  const sieve: Sieve = (mask, first) => {
-    if (verdicts.length < size()) verdicts = new Uint8Array(size() * 2);
-    const values = column();
-    const known = verdicts;
-    for (let at = 0; at < mask.length; at++) {
-      const value = values[first + at];
-      if (known[value] === UNDECIDED) known[value] = decide(value, first + at) ? YES : NO;
-      mask[at] &= known[value];
-    }
-  };
-  return { type: "columns", sieve };
+function byByte(column: () => Uint8Array, decide: (value: number) => boolean): Check {
+  const verdicts = Uint8Array.from({ length: 256 }, (_, value) => Number(decide(value)));
+  return { type: "columns", sieve: (mask, first) => sieveBytes(mask, first, column(), verdicts) };
 }
 
-function byRange(
-  column: () => Float32Array | Float64Array | Uint32Array,
-  { operator }: Pick<FieldTerm, "operator">,
-  limit: number,
-): Check {
-  const [isBelow, isAt, isAbove] = [-1, 0, 1].map((side) => Number(compare(side, operator, 0)));
-  const sieve: Sieve = (mask, first) => {
-    const values = column();
-    for (let at = 0; at < mask.length; at++) {
-      const value = values[first + at];
-      mask[at] &= value < limit ? isBelow : value > limit ? isAbove : value === limit ? isAt : 0;
-    }
+type Decide = (id: number, at: number) => boolean;
+
+/** Sieves by a column of ids, of which there are `count`, and keeps its verdicts from one call to the next. */
+function idSieve(): (mask: Mask, column: Uint32Array, count: number, decide: Decide) => void {
+  let verdicts = new Uint8Array();
+  return (mask, column, count, decide) => {
+    if (verdicts.length < count) verdicts = new Uint8Array(count * 2).fill(UNDECIDED);
+    sieveIds(mask, column, verdicts, decide);
   };
-  return { type: "columns", sieve };
+}
+
+function byRange(column: () => Float32Array | Float64Array | Uint32Array, operator: Operator, limit: number): Check {
+  // The smallest step that a double of this size can take.
+  const step = operator.length === 1 && operator !== ":" ? Math.abs(limit) * Number.EPSILON || Number.MIN_VALUE : 0;
+  const low = operator.startsWith("<") ? Number.NEGATIVE_INFINITY : limit + step;
+  const high = operator.startsWith(">") ? Number.POSITIVE_INFINITY : limit - step;
+  return { type: "columns", sieve: (mask, first) => sieveRange(mask, first, column(), low, high) };
 }
 
 /** The start of a long id is enough to name it. A name such as `dev` must be whole. */
@@ -105,11 +91,10 @@ class Planner {
 
   #bySymbol(column: () => Uint32Array, decide: (text: string, row: Row) => boolean): Check {
     const { texts } = this.#index.symbols;
-    return byValue(
-      column,
-      () => texts.length,
-      (symbol, row) => decide(texts[symbol], row),
-    );
+    const byId = idSieve();
+    const sieve: Sieve = (mask, first) =>
+      byId(mask, column().subarray(first), texts.length, (symbol, at) => decide(texts[symbol], first + at));
+    return { type: "columns", sieve };
   }
 
   #builtIn(term: FieldTerm): Plan | undefined {
@@ -117,13 +102,12 @@ class Planner {
     const { path, operator, value } = term;
     const isPlain = operator === ":" && !term.regex;
     if (path === "since" || path === "until")
-      return byRange(() => events.time, { operator: path === "since" ? ">=" : "<=" }, parseMoment(value, this.#now));
+      return byRange(() => events.time, path === "since" ? ">=" : "<=", parseMoment(value, this.#now));
     if (path === "line" && !Number.isNaN(parseAmount(value)))
-      return byRange(() => events.line, term, parseAmount(value));
+      return byRange(() => events.line, operator, parseAmount(value));
     if (path === "level" && levelOf(value))
-      return byValue(
+      return byByte(
         () => events.level,
-        () => 256,
         (level) => level > 0 && compare(level, operator, levelOf(value)),
       );
     if (path === "rustlog") return this.#rustLog(value);
@@ -156,18 +140,17 @@ class Planner {
 
   /** In a format with no conversations, these names are ordinary fields. */
   #aboutSteps(term: FieldTerm): Plan | undefined {
-    const { events, steps } = this.#index;
+    const { events } = this.#index;
     const { conversations, requestIdFields } = this.#target.format;
     const { path, value } = term;
     if (!conversations) return undefined;
     if (path === "duration" && !Number.isNaN(parseAmount(value)))
-      return byRange(() => events.durationMs, term, Math.fround(parseAmount(value)));
+      return byRange(() => events.durationMs, term.operator, Math.fround(parseAmount(value)));
     if (term.operator !== ":") return undefined;
     const status = (STATUS_NAMES as string[]).indexOf(value.toLowerCase());
     if (path === "status" && status > 0)
-      return byValue(
+      return byByte(
         () => events.status,
-        () => 256,
         (candidate) => candidate === status,
       );
     if (path === "request" && requestIdFields) {
@@ -177,40 +160,32 @@ class Planner {
       };
     }
     if (path === "conversation" || path === "session")
-      return this.#byStepName(asIdPrefix(term), (step) => steps.name[steps.conversation[step]]);
-    const isCall = (step: number): boolean =>
-      steps.kind[step] === StepKind.Tool || (steps.flags[step] & StepFlag.ToolCall) !== 0;
-    return path === "tool" ? this.#byStepName(term, (step) => (isCall(step) ? steps.name[step] : 0)) : undefined;
+      return this.#byStepName(asIdPrefix(term), (stepOfRow) => conversationNames(stepOfRow, this.#index.steps));
+    return path === "tool" ? this.#tool(term) : undefined;
   }
 
-  #byStepName(term: FieldTerm, nameOf: (step: number) => number): Check {
-    const { events, steps, symbols } = this.#index;
-    const matchesText = textTestOf(term);
-    const verdicts = new Map<number, boolean>([[0, false]]);
-    let lastName = 0;
-    let lastVerdict = false;
-    const matches = (step: number): boolean => {
-      const name = nameOf(step);
-      if (name === lastName) return lastVerdict;
-      lastName = name;
-      lastVerdict = verdicts.get(name) ?? matchesText(symbols.texts[name]);
-      verdicts.set(name, lastVerdict);
-      return lastVerdict;
-    };
-    // A stored message holds many steps, and matches if any of them does.
-    const holders = new Set<Row>();
-    if (this.#target.format.storage === "database") {
-      for (let step = 1; step < steps.length; step++)
-        if (steps.kind[step] !== StepKind.Conversation && matches(step)) holders.add(steps.firstRow[step]);
-    }
+  #byStepName(term: FieldTerm, named: (stepOfRow: Uint32Array) => Uint32Array): Check {
+    const { events, symbols } = this.#index;
+    const matches = textTestOf(term);
+    const byId = idSieve();
     const sieve: Sieve = (mask, first) => {
-      const stepOf = events.step;
-      for (let at = 0; at < mask.length; at++) {
-        if (mask[at] === 1 && !matches(stepOf[first + at]) && !(holders.size > 0 && holders.has(first + at)))
-          mask[at] = 0;
-      }
+      const names = named(events.step.subarray(first, first + mask.length));
+      byId(mask, names, symbols.texts.length, (name) => name !== 0 && matches(symbols.texts[name]));
     };
     return { type: "columns", sieve };
+  }
+
+  #tool(term: FieldTerm): Plan {
+    const { events, steps, symbols } = this.#index;
+    if (this.#target.format.storage === "log")
+      return this.#byStepName(term, (stepOfRow) => callNames(stepOfRow, steps));
+    const matches = textTestOf(term);
+    // A stored message holds many steps, and matches if any of them does.
+    const holds = new Uint8Array(events.length);
+    const isThatTool = (step: number): boolean => isCall(steps, step) && matches(symbols.texts[steps.name[step]]);
+    for (let step = 1; step < steps.length; step++) if (isThatTool(step)) holds[steps.firstRow[step]] = 1;
+    for (let row = 0; row < events.length; row++) if (isThatTool(events.step[row])) holds[row] = 1;
+    return byByte(() => holds, Boolean);
   }
 
   #fieldOfKind(term: FieldTerm): Check | undefined {

@@ -1,7 +1,8 @@
 import { asText, type Fields, isFields, type Json } from "../../../shared/model/json.ts";
 import { levelName } from "../../../shared/model/level.ts";
-import { STATUS_NAMES, StepFlag, StepKind } from "../../../shared/model/step.ts";
+import { STATUS_NAMES } from "../../../shared/model/step.ts";
 import type { Row } from "../../../shared/model/tables.ts";
+import { isCall } from "../../../shared/model/totals.ts";
 import type { FieldStats } from "../../../shared/protocol.ts";
 import { queryPath } from "../../../shared/query/edit.ts";
 import { kindOf } from "./events.ts";
@@ -30,11 +31,10 @@ function builtInValues(reader: Reader, row: Row): Fields {
   const { events, steps, symbols } = reader.index;
   const step = events.step[row];
   const nameOf = (named: number): string | undefined => reader.text(symbols.texts[steps.name[named]]) || undefined;
-  const isCall = steps.kind[step] === StepKind.Tool || (steps.flags[step] & StepFlag.ToolCall) !== 0;
   return {
     level: levelName(events.level[row]) ?? undefined,
     kind: kindOf(reader, row),
-    tool: isCall ? nameOf(step) : undefined,
+    tool: isCall(steps, step) ? nameOf(step) : undefined,
     status: events.status[row] > 0 ? STATUS_NAMES[events.status[row]] : undefined,
     [reader.format.conversations?.nouns.conversation ?? "conversation"]: nameOf(steps.conversation[step]),
   };

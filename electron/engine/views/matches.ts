@@ -5,16 +5,17 @@ import { bisect, Positions } from "../../../shared/model/table.ts";
 import type { Row } from "../../../shared/model/tables.ts";
 import { isEmpty } from "../../../shared/query/parse.ts";
 import { type Plan, planQuery, readsRecords } from "../../../shared/query/plan.ts";
+import { copyOf, fullMask, gather, type Mask, subtract } from "../../../shared/query/sieves.ts";
 import type { Query } from "../../../shared/query/syntax.ts";
 import type { Source } from "../sources/source.ts";
 import type { Store } from "../sources/store.ts";
 import { inOrder } from "../workers/pool.ts";
 
-type Mask = Uint8Array<ArrayBuffer>;
-
-const COLUMN_BATCH_ROWS = 1 << 18;
+const COLUMN_BATCH_ROWS = 1 << 16;
 const BATCHES_AHEAD = 8;
 const SLICE_MS = 12;
+const FIRST_NOTICE_MS = 20;
+const NOTICE_INTERVAL_MS = 200;
 
 /** Clears the entries of `mask` whose rows do not match. Each part is tried only on the rows still in question. */
 async function sift(plan: Plan, store: Store, first: Row, mask: Mask): Promise<void> {
@@ -24,14 +25,14 @@ async function sift(plan: Plan, store: Store, first: Row, mask: Mask): Promise<v
   } else if (plan.type === "and") {
     for (const part of plan.parts) await sift(part, store, first, mask);
   } else {
-    const unmatched = mask.slice();
+    const unmatched = copyOf(mask);
     for (const part of "parts" in plan ? plan.parts : [plan.part]) {
-      const matched = unmatched.slice();
+      const matched = copyOf(unmatched);
       await sift(part, store, first, matched);
-      for (let at = 0; at < mask.length; at++) unmatched[at] ^= matched[at];
+      subtract(unmatched, matched);
     }
     if (plan.type === "not") mask.set(unmatched);
-    else for (let at = 0; at < mask.length; at++) mask[at] ^= unmatched[at];
+    else subtract(mask, unmatched);
   }
 }
 
@@ -149,23 +150,25 @@ export class Matches {
   async #checkOnward(store: Store): Promise<void> {
     const { index } = store;
     this.#plan ??= planQuery(this.#query, store, this.#now);
-    let yieldedAt = performance.now();
+    const startedAt = performance.now();
+    let yieldedAt = startedAt;
+    let tellAt = startedAt + NOTICE_INTERVAL_MS;
     const ahead = readsRecords(this.#plan) ? BATCHES_AHEAD : 1;
     for await (const { first, mask, revisions } of inOrder(this.#batches(this.#plan, store, index), ahead)) {
       this.#dropOutdated();
       const wasRevised = index.revisions.all.subarray(revisions).some((row) => row < first + mask.length);
       if (this.#isCancelled || this.#index !== index || this.#checkedTo !== first || wasRevised) return;
-      this.#rows.reserve(this.#rows.length + mask.length);
-      const rows = this.#rows.at;
-      let count = this.#rows.length;
-      for (let at = 0; at < mask.length; at++) {
-        rows[count] = first + at;
-        count += mask[at];
-      }
-      this.#rows.length = count;
+      this.#rows.reserve(index.events.length);
+      const hadNone = this.#rows.length === 0;
+      this.#rows.length = gather(mask, first, this.#rows.at, this.#rows.length);
       this.#checkedTo = first + mask.length;
+      // Each notice makes a window draw, with time that the search could use. Only the first matches cannot wait.
+      if (hadNone && this.#rows.length > 0) tellAt = Math.min(tellAt, startedAt + FIRST_NOTICE_MS);
       if (performance.now() - yieldedAt < SLICE_MS) continue;
-      this.#onChange();
+      if (performance.now() >= tellAt) {
+        tellAt = performance.now() + NOTICE_INTERVAL_MS;
+        this.#onChange();
+      }
       await setImmediate();
       yieldedAt = performance.now();
     }
@@ -178,7 +181,7 @@ export class Matches {
   ): Generator<Promise<{ first: Row; mask: Mask; revisions: number }>> {
     for (let first = this.#checkedTo; store.index === index && first < index.events.length; ) {
       const end = readsRecords(plan) ? store.batchEnd(first) : Math.min(first + COLUMN_BATCH_ROWS, index.events.length);
-      const batch = { first, mask: new Uint8Array(end - first).fill(1), revisions: index.revisions.length };
+      const batch = { first, mask: fullMask(end - first), revisions: index.revisions.length };
       yield sift(plan, store, first, batch.mask).then(() => batch);
       first = end;
     }
