@@ -5,7 +5,9 @@ import { describe, expect, test } from "vitest";
 import { LEVEL_NAMES } from "../../shared/model/level.ts";
 import { completionsAt } from "../../shared/query/complete.ts";
 import { andTerm, fieldTerm, mistakeIn, withTerm } from "../../shared/query/edit.ts";
+import { Needle } from "../../shared/query/needle.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
+import { Slice } from "../../shared/scan/slice.ts";
 import { fileWith, open, textOf } from "../support/engine.ts";
 import { copyOf, fixture } from "../support/scratch.ts";
 
@@ -238,4 +240,16 @@ test("a regex that would never end is stopped, while the engine goes on answerin
   expect(log.summaries()).toHaveLength(1);
   await expect(searching).rejects.toThrow("takes too long");
   expect(await log.lines("/a+!$/")).toEqual([1]);
+});
+
+test("the byte search finds what indexOf does", () => {
+  const text = (maxLength: number) => fc.string({ unit: fc.constantFrom(..."aAbB @`é"), minLength: 1, maxLength });
+  fc.assert(
+    fc.property(text(30), text(14), text(30), fc.boolean(), (head, sought, tail, isPlanted) => {
+      const slice = Slice.of(head + (isPlanted ? sought.toUpperCase() : "") + tail);
+      const expected = Buffer.from(slice.text().toLowerCase()).indexOf(sought.toLowerCase());
+      expect(new Needle(sought.toLowerCase()).indexIn(slice, 0, slice.end)).toBe(expected);
+    }),
+    { seed: 3, numRuns: 5000 },
+  );
 });
