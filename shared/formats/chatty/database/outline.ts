@@ -13,19 +13,11 @@ import {
   resultText,
   typeOf,
 } from "./messages.ts";
-import { readConversation } from "./records.ts";
+import { LIST_COLUMNS, readConversation } from "./records.ts";
 import { DENIAL, kindOf, readItem, statusOf, storedItems } from "./trace-items.ts";
 import { type Answer, assignUsage } from "./usage.ts";
 
-const BULKY_COLUMNS = [
-  "message_history",
-  "system_traces",
-  "attachment_paths",
-  "message_timestamps",
-  "message_feedback",
-  "regeneration_records",
-  "token_usage",
-];
+const BULKY_COLUMNS = [...LIST_COLUMNS, "token_usage"];
 
 function fromSeconds(value: Fields[string]): number | null {
   const seconds = asNumber(value);

@@ -2,7 +2,7 @@ import { asFields, asList, asText, type Fields, isFields, type Json, parseJson }
 import { messageOf } from "../../../model/limits.ts";
 import type { StoredRecord } from "../../../model/outline.ts";
 
-const LIST_COLUMNS = [
+export const LIST_COLUMNS = [
   "message_history",
   "system_traces",
   "attachment_paths",

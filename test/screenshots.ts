@@ -1,0 +1,33 @@
+// npm run screenshots: makes the pictures in docs/images from the demo data.
+import { join } from "node:path";
+import { launch } from "./support/app.ts";
+import { ROOT } from "./support/scratch.ts";
+
+const { app, page, timeline, tree, tab, button, menu, resize } = await launch();
+
+async function capture(name: string) {
+  await page.mouse.move(700, 20);
+  await page.waitForTimeout(600);
+  await page.screenshot({ path: join(ROOT, "docs/images", `${name}.png`) });
+}
+
+await resize(1400, 820);
+await menu("themeDark");
+await button("Try the demo data").click();
+await timeline.press("Home");
+await timeline.locator('[aria-rowindex="13"]').click();
+await capture("timeline");
+
+await button(/^desktop-faults/).click();
+await tab("Messages");
+await page.getByRole("option", { name: /Where do rows/ }).click();
+await page.getByText("line 205").waitFor();
+await page.getByLabel("Moment").fill("124");
+await capture("overlay");
+
+await menu("themeLight");
+await button(/^conversations\.db/).click();
+await page.getByRole("option", { name: /Missing rows/ }).click();
+await tree.getByText("shell_execute").click();
+await capture("trace");
+await app.close();
