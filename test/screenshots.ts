@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { launch } from "./support/app.ts";
 import { ROOT } from "./support/scratch.ts";
 
-const { app, page, timeline, tree, tab, button, menu, resize } = await launch();
+const { app, page, timeline, tree, tab, button, resize } = await launch();
 
 async function capture(name: string) {
   await page.mouse.move(700, 20);
@@ -12,7 +12,7 @@ async function capture(name: string) {
 }
 
 await resize(1400, 820);
-await menu("themeDark");
+await page.emulateMedia({ colorScheme: "dark" });
 await button("Try the demo data").click();
 await timeline.press("Home");
 await timeline.locator('[aria-rowindex="13"]').click();
@@ -21,11 +21,11 @@ await capture("timeline");
 await button(/^desktop-faults/).click();
 await tab("Messages");
 await page.getByRole("option", { name: /Where do rows/ }).click();
-await page.getByText("line 205").waitFor();
+await button("Line 205").waitFor();
 await page.getByLabel("Moment").fill("124");
 await capture("overlay");
 
-await menu("themeLight");
+await page.emulateMedia({ colorScheme: "light" });
 await button(/^conversations\.db/).click();
 await page.getByRole("option", { name: /Missing rows/ }).click();
 await tree.getByText("shell_execute").click();

@@ -13,6 +13,8 @@ import { sourceTotals } from "../../shared/model/totals.ts";
 import { fixture, ROOT, scratchFile } from "./scratch.ts";
 
 export const engine = new Engine({ workerScript: pathToFileURL(join(ROOT, "dist/node/worker.cjs")) });
+// Every source that a test opens has a session of its own.
+engine.setMaxListeners(0);
 const DEFAULT_CHUNK_BYTES = engine.scanning.chunkBytes;
 afterAll(() => engine.shutDown());
 
