@@ -1,3 +1,4 @@
+import type { InsightsPage } from "./insights/page.ts";
 import type { Section } from "./model/detail.ts";
 import type { Fields } from "./model/json.ts";
 import type { LevelName } from "./model/level.ts";
@@ -281,6 +282,8 @@ export interface TimelineApi {
   nextMatch(view: ViewSpec, query: string, from: number, direction: 1 | -1): Promise<Landing | null>;
   histogram(view: ViewSpec): HistogramData | null;
   fields(view: ViewSpec): FieldStats;
+  /** For a view of one source. Null if another view was asked for before its search ended. */
+  insights(view: ViewSpec): Promise<InsightsPage | null>;
   /** The fields of a whole source, for completing a query. */
   vocabulary(source: SourceId): FieldStats;
   lastEvents(sources: SourceId[]): EventRef[];

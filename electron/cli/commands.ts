@@ -5,10 +5,13 @@ import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { QueryError } from "../../shared/query/syntax.ts";
 import { codeOf, reasonFor } from "../engine/sources/open-store.ts";
+import { errors } from "./errors.ts";
 import { overlay } from "./overlay.ts";
 import { query } from "./query.ts";
+import { review } from "./review.ts";
 import { summary } from "./summary.ts";
 import { tell } from "./terminal.ts";
+import { tools } from "./tools.ts";
 import { trace } from "./trace.ts";
 import { openWindow } from "./window.ts";
 
@@ -52,31 +55,38 @@ function program(): Command {
       .option("--show-secrets", "do not mask secrets")
       .addHelpText("after", examples(...shown.map((example) => `turnscope ${name} ${example}`)));
 
+  const queryCommand = <Options>(
+    run: (source: string, text: string | undefined, options: Options) => Promise<void>,
+    ...described: Parameters<typeof command>
+  ): Command =>
+    command(...described)
+      .argument("[query]", "words, field:value terms and logic; all events if left out")
+      // A query may begin with a minus.
+      .allowUnknownOption()
+      .action((source, text: string | undefined, options) => {
+        const unknown = [source, text].find((argument) => argument?.startsWith("--"));
+        if (unknown) throw new InputError(`unknown option '${unknown}'`);
+        return run(source, text, options);
+      });
+
   command(
     "summary",
     "count records, levels, conversations, tool calls and tokens",
     "debug.log",
     "conversations.db --json",
   ).action(summary);
-  command(
+  queryCommand(
+    query,
     "query",
     "print the events that match a query",
     "debug.log 'tool:bash duration>2s'",
     "debug.log --tail 20 --follow",
   )
-    .argument("[query]", "words, field:value terms and logic; all events if left out")
     .option("--tail <n>", "print only the last n", wholeNumber)
     .option("--context <n>", "also print n events before and after each match", wholeNumber)
     .addOption(new Option("--sort <by>", "print the longest first").choices(["duration"]).conflicts("follow"))
     .option("--follow", "go on printing events as they are written")
-    .addOption(new Option("--count", "print only how many match").conflicts("follow"))
-    // A query may begin with a minus.
-    .allowUnknownOption()
-    .action((source, text: string | undefined, options) => {
-      const unknown = [source, text].find((argument) => argument?.startsWith("--"));
-      if (unknown) throw new InputError(`unknown option '${unknown}'`);
-      return query(source, text, options);
-    });
+    .addOption(new Option("--count", "print only how many match").conflicts("follow"));
   command("trace", "list the conversations, or print the tree of one", "conversations.db", "conversations.db c42b7170")
     .argument("[id]", "a conversation's id, or its beginning")
     .action(trace);
@@ -89,6 +99,16 @@ function program(): Command {
     .option("--line <n>", "as of this line; the last if left out", wholeNumber)
     .addOption(new Option("--conversation <id>", "a conversation's id, or its beginning").conflicts("line"))
     .action(overlay);
+  queryCommand(tools, "tools", "count and time the calls to each tool", "debug.log", "debug.log since:1h --json");
+  queryCommand(errors, "errors", "group errors and failed calls by message", "debug.log", "chatty.log since:1d");
+  command(
+    "review",
+    "count an Avocado server's applied and failed requests, and say what to check",
+    "chat-telemetry.ndjson",
+    "http://localhost:4200 --session dev",
+  )
+    .option("--session <name>", "only this session, by its whole name")
+    .action(review);
   return root;
 }
 

@@ -49,7 +49,11 @@ function lineFor(reader: Reader, { row, isContext }: Entry, { json, context }: Q
   });
 }
 
-async function searched({ session, source }: Opened, query: string, { context, sort }: QueryOptions): Promise<View> {
+export async function searched(
+  { session, source }: Opened,
+  query: string,
+  { context, sort }: QueryOptions,
+): Promise<View> {
   const view = session.timelines.view({ sources: [source.request.id], query, context, sort });
   await view.search.update();
   if (view.search.error !== null) throw new InputError(view.search.error);

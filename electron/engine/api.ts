@@ -31,6 +31,7 @@ const TIMELINE_METHODS: Record<keyof TimelineApi, true> = {
   nextMatch: true,
   histogram: true,
   fields: true,
+  insights: true,
   vocabulary: true,
   lastEvents: true,
   originalLines: true,

@@ -1,4 +1,5 @@
 import { setTimeout } from "node:timers/promises";
+import type { InsightsPage } from "../../shared/insights/page.ts";
 import { asText } from "../../shared/model/json.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { bisect } from "../../shared/model/table.ts";
@@ -10,9 +11,11 @@ import { valuesAt } from "../../shared/query/record-test.ts";
 import type { Engine } from "./engine.ts";
 import { eventRow } from "./pages/events.ts";
 import { fieldStats } from "./pages/field-stats.ts";
+import { insightsPage } from "./pages/insights.ts";
 import type { Reader } from "./pages/reader.ts";
 import type { Source } from "./sources/source.ts";
 import { Finder } from "./views/finder.ts";
+import { scopeOfView } from "./views/scope.ts";
 import { Search } from "./views/search.ts";
 import { View } from "./views/view.ts";
 
@@ -154,6 +157,18 @@ export class Timelines implements Protocol.TimelineApi {
   fields(spec: Protocol.ViewSpec): Protocol.FieldStats {
     const view = this.view(spec);
     return fieldStats(view.count, (place) => this.#at(view, place));
+  }
+
+  async insights(spec: Protocol.ViewSpec): Promise<InsightsPage | null> {
+    const view = this.view(spec);
+    await view.search.update();
+    if (view.search.error !== null) throw new InputError(view.search.error);
+    const reader = this.#readerOf(spec.sources[0]);
+    if (!reader || this.#view !== view) return null;
+    // An age in a query matches fewer events as time passes, so the count is part of the question.
+    return reader.remember(`insights ${view.count} ${JSON.stringify(spec)}`, () =>
+      insightsPage(reader, scopeOfView(view, reader.index, spec.query)),
+    );
   }
 
   vocabulary(source: Protocol.SourceId): Protocol.FieldStats {

@@ -1,0 +1,31 @@
+import { isoTime } from "../../shared/model/units.ts";
+import { errorClusters, messageAt } from "../engine/pages/errors.ts";
+import type { CommonOptions } from "./open.ts";
+import { openScoped } from "./scoped.ts";
+import { jsonLine, printLines, table } from "./terminal.ts";
+
+const LINES_SHOWN = 3;
+
+function describeLines(lines: number[]): string {
+  return lines.slice(0, LINES_SHOWN).join(", ") + (lines.length > LINES_SHOWN ? ", …" : "") || "none";
+}
+
+export async function errors(path: string, query: string | undefined, options: CommonOptions): Promise<void> {
+  const { reader, scope } = await openScoped(path, query ?? "", options);
+  const clusters = errorClusters(reader, scope).map(({ occurrences, firstSeen, lastSeen }) => ({
+    message: messageAt(reader, occurrences[0]),
+    count: occurrences.length,
+    firstSeen: isoTime(firstSeen),
+    lastSeen: isoTime(lastSeen),
+    lines: occurrences.flatMap(({ row }) => reader.index.events.line[row] || []),
+  }));
+  if (options.json) return printLines([jsonLine(clusters)]);
+  if (clusters.length === 0) return printLines([query ? "No errors match." : "No errors in this source."]);
+  const rows = clusters.map(({ count, lastSeen, lines, message }) => [
+    count,
+    lastSeen ?? "unknown",
+    describeLines(lines),
+    message,
+  ]);
+  return printLines(table([["COUNT", "LAST SEEN", "LINES", "MESSAGE"], ...rows]));
+}

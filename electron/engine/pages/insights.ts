@@ -1,0 +1,77 @@
+import { insightsOf } from "../../../shared/formats/insights.ts";
+import type { ErrorCluster, Occurrence } from "../../../shared/insights/errors.ts";
+import { type ModelUse, modelUse } from "../../../shared/insights/models.ts";
+import type { ErrorRow, InsightsPage, ModelsPage, ReviewPage, Sighting, Top } from "../../../shared/insights/page.ts";
+import type { Review } from "../../../shared/insights/review.ts";
+import type { Scope } from "../../../shared/insights/scope.ts";
+import { timeSpent } from "../../../shared/insights/time-spent.ts";
+import { toolTimings } from "../../../shared/insights/tool-timings.ts";
+import { turnMetrics, turnsOf } from "../../../shared/insights/turns.ts";
+import { usageOverTime } from "../../../shared/insights/usage.ts";
+import { known } from "../../../shared/model/step.ts";
+import { NO_STEP } from "../../../shared/model/tables.ts";
+import { errorClusters, messageAt } from "./errors.ts";
+import { linkedBars, stepLink, toolRow } from "./insight-links.ts";
+import type { Reader } from "./reader.ts";
+
+const MAX_LISTED = 100;
+const MAX_OCCURRENCES = 10;
+
+function top<Entry, Item>(entries: Entry[], toItem: (entry: Entry) => Item): Top<Item> {
+  return { total: entries.length, items: entries.slice(0, MAX_LISTED).map(toItem) };
+}
+
+/** A log is read by its lines, and a database by its steps. */
+function sighting(reader: Reader, { row, step }: Occurrence): Sighting {
+  const { line, time } = reader.index.events;
+  const link = stepLink(reader, reader.format.storage === "log" ? NO_STEP : step) ?? { event: reader.refOf(row) };
+  return { line: line[row] || null, time: known(time[row]), link };
+}
+
+function errorRow(reader: Reader, { occurrences, ...seen }: ErrorCluster): ErrorRow {
+  return {
+    message: messageAt(reader, occurrences[0]),
+    count: occurrences.length,
+    ...seen,
+    latest: occurrences
+      .slice(-MAX_OCCURRENCES)
+      .reverse()
+      .map((occurrence) => ({ ...sighting(reader, occurrence), message: messageAt(reader, occurrence) })),
+  };
+}
+
+function modelsPage(reader: Reader, { names, changes, limitedTo }: ModelUse): ModelsPage {
+  const { events, steps } = reader.index;
+  return {
+    names: names.slice(0, MAX_LISTED),
+    limitedTo,
+    changes: top(changes.toReversed(), ({ row, ...change }) => ({
+      ...change,
+      ...sighting(reader, { row, step: steps.conversation[events.step[row]] }),
+      // A database says in which conversation the model changed, but not when.
+      ...(reader.format.storage === "database" && { time: null }),
+    })),
+  };
+}
+
+function reviewPage(reader: Reader, review: Review): ReviewPage {
+  return { ...review, sessions: top(review.sessions, (session) => session), bars: linkedBars(reader, review.bars) };
+}
+
+export function insightsPage(reader: Reader, scope: Scope): InsightsPage {
+  const { index } = reader;
+  const { models, modelPhases, review } = insightsOf(reader.format);
+  const turns = turnsOf(index, scope.hasStep);
+  const metrics = turnMetrics(index.steps, turns);
+  const time = timeSpent(index, turns, scope.hasStep, modelPhases);
+  const usage = usageOverTime(index, scope.hasStep);
+  return {
+    tools: top(toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
+    turns: { ...metrics, slowest: stepLink(reader, metrics.slowest) },
+    time: { ...time, bars: linkedBars(reader, time.bars) },
+    usage: { ...usage, bars: linkedBars(reader, usage.bars) },
+    errors: top(errorClusters(reader, scope), (cluster) => errorRow(reader, cluster)),
+    models: models ? modelsPage(reader, modelUse(reader, models, scope)) : null,
+    review: review ? reviewPage(reader, review(reader, scope.hasStep)) : null,
+  };
+}

@@ -1,0 +1,21 @@
+import { type FormatInsights, rowsOfKinds } from "../../insights/format-insights.ts";
+import { asText } from "../../model/json.ts";
+import { sentence } from "../../model/phrase.ts";
+import { everyPrompt, review } from "./review.ts";
+import { spaced } from "./summaries.ts";
+
+export const avocadoInsights: FormatInsights = {
+  causeOf(source, row) {
+    const { phase, outcome, reason, reasonCategory, toolErrorCode } = source.fields(row);
+    if (phase === "tool_call") return spaced(toolErrorCode);
+    if (phase === undefined) return undefined;
+    return [sentence(spaced(outcome)), asText(reason) || spaced(reasonCategory)].filter(Boolean).join(": ");
+  },
+  models: {
+    rows: (index) => rowsOfKinds(index, "received"),
+    namesAt: (source, row) => [asText(source.fields(row).modelUsed)],
+  },
+  modelPhases: ["deterministic_plan_generated", "plan_attempt_failed", "plan_generated", "repair_generated"],
+  review,
+  everyPrompt,
+};

@@ -1,0 +1,19 @@
+import type { FormatInsights } from "../../../insights/format-insights.ts";
+import { asList, asText } from "../../../model/json.ts";
+import { StepView } from "../../../model/step-view.ts";
+import { readItem, storedItems } from "./trace-items.ts";
+
+export const chattyDatabaseInsights: FormatInsights = {
+  causeOf(source, _row, step) {
+    const { first, part } = new StepView(source, step);
+    return readItem(storedItems(first)[part]).error;
+  },
+  // Models are stored with a conversation's usage, not with its messages, so its first message stands for it.
+  models: {
+    rows: ({ conversations, events, steps }) =>
+      [...conversations.values()]
+        .filter((root) => steps.conversation[events.step[steps.firstRow[root]]] === root)
+        .map((root) => steps.firstRow[root]),
+    namesAt: (source, row) => asList(new StepView(source, source.index.events.step[row]).header.models).map(asText),
+  },
+};

@@ -1,0 +1,20 @@
+import { type FormatInsights, rowsOfKinds } from "../../insights/format-insights.ts";
+import { asFields, asText } from "../../model/json.ts";
+
+export const tallowInsights: FormatInsights = {
+  causeOf(source, row) {
+    const { agentType, exitCode } = asFields(source.fields(row).data);
+    return exitCode === undefined ? undefined : `Sub-agent ${asText(agentType)} exited with code ${asText(exitCode)}`;
+  },
+  models: {
+    rows: (index) => rowsOfKinds(index, "session start", "model select"),
+    namesAt(source, row) {
+      const { model, provider, modelId, previousProvider, previousModelId } = asFields(source.fields(row).data);
+      if (model !== undefined) return model === "none" ? [] : [asText(model)];
+      return [
+        [previousProvider, previousModelId],
+        [provider, modelId],
+      ].map((parts) => parts.map(asText).filter(Boolean).join("/"));
+    },
+  },
+};

@@ -1,0 +1,31 @@
+import type { EventIndex } from "../model/event-index.ts";
+import type { SourceReader } from "../model/step-view.ts";
+import type { Row, StepIndex } from "../model/tables.ts";
+import type { PromptTally, Review } from "./review.ts";
+import type { StepTest } from "./scope.ts";
+
+/** Where a producer says which model it uses. */
+export interface ModelRecords {
+  rows(index: EventIndex): Row[];
+  /** In the order of their use: a record of a switch gives the model before it, then the one after. */
+  namesAt(source: SourceReader, row: Row): string[];
+}
+
+/** What the common model cannot tell about one producer. */
+export interface FormatInsights {
+  /** Why a record or call failed, where the usual field names do not give it. */
+  causeOf?(source: SourceReader, row: Row, step: StepIndex): string | undefined;
+  models?: ModelRecords;
+  /** The phases in which it waits for a model. */
+  modelPhases?: readonly string[];
+  review?(source: SourceReader, counts?: StepTest): Review;
+  everyPrompt?(source: SourceReader, counts?: StepTest): PromptTally[];
+}
+
+export function rowsOfKinds({ events, symbols }: EventIndex, ...kinds: string[]): Row[] {
+  const isWanted = new Uint8Array(symbols.texts.length);
+  for (const id of kinds.flatMap((kind) => symbols.find(kind) ?? [])) isWanted[id] = 1;
+  const rows: Row[] = [];
+  for (let row = 0; row < events.length; row++) if (isWanted[events.kind[row]]) rows.push(row);
+  return rows;
+}

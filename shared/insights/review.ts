@@ -1,0 +1,58 @@
+import type { Bar } from "./series.ts";
+
+export type Counts = Record<string, number>;
+
+export interface FailedPrompt {
+  promptHash: string;
+  /** Null where the source does not hold the prompt. */
+  promptExcerpt: string | null;
+  count: number;
+  outcomes: Counts;
+  reasonCategories: Counts;
+  lastAt: string | null;
+}
+
+export interface RequestCounts {
+  requests: number;
+  failures: number;
+}
+
+export interface PromptTally extends RequestCounts, Pick<FailedPrompt, "promptHash" | "promptExcerpt"> {}
+
+/** What scripts get. */
+export interface ReviewSummary {
+  requests: number;
+  appliedCount: number;
+  failedCount: number;
+  /** Failed requests over all requests, to four decimals. */
+  failureRate: number;
+  failureByOutcome: Counts;
+  failureByReasonCategory: Counts;
+  topFailedPrompts: FailedPrompt[];
+  recommendations: string[];
+}
+
+/** The same rows as the producer's own review counts them. */
+export interface RowRate {
+  rows: number;
+  failedCount: number;
+  failureRate: number;
+  /** Why it differs from the rate by request. */
+  explanation: string;
+}
+
+export interface Review extends ReviewSummary {
+  server: RowRate;
+  /** Most failures first. */
+  sessions: (RequestCounts & { session: string })[];
+  bars: Bar<RequestCounts>[];
+}
+
+export function formatRate(share: number): string {
+  return `${(share * 100).toFixed(1)}%`;
+}
+
+/** Largest first. */
+export function ranked(counts: Counts): [name: string, count: number][] {
+  return Object.entries(counts).sort(([, a], [, b]) => b - a);
+}
