@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { sentence } from "../../shared/model/phrase.ts";
 import type { SourceStatus } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
+import { Insights } from "../insights/insights.tsx";
 import { Messages } from "../messages/messages.tsx";
 import { activeSource, type Tab, tabOf, useApp } from "../state/store.ts";
 import { Timeline } from "../timeline/timeline.tsx";
@@ -41,6 +42,7 @@ function contentOf(source: SourceStatus, tab: Tab): ReactNode {
     );
   }
   if (tab === "Timeline") return <Timeline source={source} />;
+  if (tab === "Insights") return <Insights source={source} />;
   const View = tab === "Trace" ? TraceView : Messages;
   return (
     <WithConversation source={source}>
