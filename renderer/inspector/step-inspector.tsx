@@ -6,9 +6,9 @@ import { formatCost, formatCount, formatDuration } from "../../shared/model/unit
 import type { StepRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { selectEvent, toast } from "../state/actions.ts";
+import { toast } from "../state/actions.ts";
 import { usePreference } from "../state/store.ts";
-import { unhide } from "../state/timeline.ts";
+import { showInTimeline } from "../state/timeline.ts";
 import { Button } from "../ui/controls.tsx";
 import { Failure } from "../ui/guard.tsx";
 import { fullTime } from "../ui/time.ts";
@@ -54,17 +54,11 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
             <FileSearch /> Open dump
           </Button>
         )}
-        {events.map(({ ref, line, kind }) => {
-          const show = (): void => {
-            unhide(ref);
-            selectEvent(ref, "jump", { tab: "Timeline" });
-          };
-          return (
-            <Button key={ref.offset} title={`Show this ${kind} in the timeline`} onClick={show}>
-              {line === null ? `Raw message ${ref.offset}` : `Line ${formatCount(line)}`}
-            </Button>
-          );
-        })}
+        {events.map(({ ref, line, kind }) => (
+          <Button key={ref.offset} title={`Show this ${kind} in the timeline`} onClick={() => showInTimeline(ref)}>
+            {line === null ? `Raw message ${ref.offset}` : `Line ${formatCount(line)}`}
+          </Button>
+        ))}
       </div>
       <Sections
         sections={[...detail.sections, ...used]}

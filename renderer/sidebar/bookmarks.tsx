@@ -4,15 +4,16 @@ import { dotted, phraseText } from "../../shared/model/phrase.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import type { SourceStatus } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
-import { showBookmarked, useBookmarks } from "../state/bookmarks.ts";
+import { useBookmarks } from "../state/bookmarks.ts";
+import { showInTimeline } from "../state/timeline.ts";
 import { IconButton } from "../ui/controls.tsx";
 
-export function Bookmarks({ source }: { source: SourceStatus }): ReactNode {
+export function Bookmarks({ source, isMerged }: { source: SourceStatus; isMerged: boolean }): ReactNode {
   const bookmarks = useBookmarks(source);
   if (bookmarks.length === 0) return null;
   return (
     <>
-      <h2 className="heading">Bookmarks</h2>
+      <h2 className="heading clipped">Bookmarks{isMerged && ` in ${source.name}`}</h2>
       <ul className="sources bookmarks" aria-label="Bookmarks">
         {bookmarks.map(({ bookmark, row }) => {
           const place = bookmark.line > 0 ? `line ${formatCount(bookmark.line)}` : `message ${bookmark.offset}`;
@@ -24,7 +25,7 @@ export function Bookmarks({ source }: { source: SourceStatus }): ReactNode {
                 className="side-item"
                 disabled={!row}
                 title={bookmark.note}
-                onClick={() => row && showBookmarked(row.ref)}
+                onClick={() => row && showInTimeline(row.ref)}
               >
                 <span className="clipped">{bookmark.note || summary || place}</span>
                 <small className="clipped">

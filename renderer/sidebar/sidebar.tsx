@@ -78,6 +78,7 @@ export function Sidebar(): ReactNode {
   const sources = useApp((state) => state.sources);
   const active = useApp(activeSource);
   const merged = useApp((state) => state.merged);
+  const isMerged = active !== undefined && merged.includes(active.id);
   return (
     <nav className="sidebar column" aria-label="Sources and conversations">
       <header>
@@ -100,7 +101,11 @@ export function Sidebar(): ReactNode {
           <SourceItem key={source.id} source={source} isActive={source === active} merged={merged} />
         ))}
       </ul>
-      {active && <Bookmarks key={`bookmarks ${active.id}`} source={active} />}
+      {sources
+        .filter((source) => (isMerged ? merged.includes(source.id) : source === active))
+        .map((source) => (
+          <Bookmarks key={`bookmarks ${source.id}`} source={source} isMerged={isMerged} />
+        ))}
       {active?.format?.nouns && <Conversations key={active.id} source={active.id} nouns={active.format.nouns} />}
     </nav>
   );

@@ -4,9 +4,9 @@ import { type Bookmark, isSameBookmark } from "../../shared/settings.ts";
 import { engine } from "../engine/connection.ts";
 import { host } from "../engine/host.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { ask, selectEvent, toast } from "./actions.ts";
+import { ask, sameEvent, toast } from "./actions.ts";
 import { activeSource, useApp } from "./store.ts";
-import { unhide } from "./timeline.ts";
+import { mergedWith, showInTimeline } from "./timeline.ts";
 
 function pathOf({ path }: SourceStatus): string {
   return path ?? "-";
@@ -58,22 +58,18 @@ export async function editBookmarkNote(): Promise<void> {
     });
 }
 
-export function showBookmarked(ref: EventRef): void {
-  unhide(ref);
-  selectEvent(ref, "jump", { source: ref.source, tab: "Timeline" });
-}
-
 export async function goToNextBookmark(): Promise<void> {
   const state = useApp.getState();
-  const source = activeSource(state);
-  if (!source) return;
-  const rows = (await engine().anchored(source.id, bookmarksOf(state.host?.bookmarks, pathOf(source)))).filter(
-    (row) => row !== null,
+  const shown = mergedWith(state, activeSource(state)?.id ?? 0);
+  const sources = state.sources.filter(({ id }) => shown.includes(id));
+  const found = await Promise.all(
+    sources.map((source) => engine().anchored(source.id, bookmarksOf(state.host?.bookmarks, pathOf(source)))),
   );
-  const { offset = -1, generation } = state.selection?.event ?? {};
-  const current = rows.findIndex(({ ref }) => ref.offset === offset && ref.generation === generation);
-  const next =
-    current >= 0 ? rows[(current + 1) % rows.length] : (rows.find(({ ref }) => ref.offset > offset) ?? rows[0]);
-  if (next) showBookmarked(next.ref);
-  else toast("This source has no bookmarks");
+  const marked = found.flat().flatMap((row) => row?.ref ?? []);
+  const selected = state.selection?.event;
+  const current = marked.findIndex((ref) => sameEvent(ref, selected));
+  const isAfter = ({ source, offset }: EventRef): boolean => source === selected?.source && offset > selected.offset;
+  const next = current >= 0 ? marked[(current + 1) % marked.length] : (marked.find(isAfter) ?? marked[0]);
+  if (next) await showInTimeline(next);
+  else toast("There are no bookmarks here");
 }

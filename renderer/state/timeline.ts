@@ -1,5 +1,7 @@
 import type { EventRef, SourceId, ViewSpec } from "../../shared/protocol.ts";
 import { andTerm, fieldTerm } from "../../shared/query/edit.ts";
+import { engine } from "../engine/connection.ts";
+import { sameEvent, selectEvent } from "./actions.ts";
 import { type AppState, activeSource, leadOf, type Shaping, useApp } from "./store.ts";
 
 const UNSHAPED: Shaping = { query: "", isFilterOff: false, hasContext: false, isSorted: false, clearedAt: null };
@@ -46,9 +48,13 @@ export function filterBy(path: string, value: string, isExcluded: boolean): void
   useApp.setState({ tabs: { ...state.tabs, [source]: "Timeline" } });
 }
 
-/** Switches off whatever would hide an event that the user asked to see. The query's text stays. */
-export function unhide({ source }: EventRef): void {
-  shape(source, { isFilterOff: shapingOf(useApp.getState(), source).query !== "", clearedAt: null });
+/** Goes to an event, switching off whatever would hide it. The query's text stays. */
+export async function showInTimeline(event: EventRef): Promise<void> {
+  const state = useApp.getState();
+  const shaping = shapingOf(state, event.source);
+  const landing = await engine().positionOf(viewOf(mergedWith(state, event.source), shaping), event);
+  if (!sameEvent(landing?.ref, event)) shape(event.source, { isFilterOff: shaping.query !== "", clearedAt: null });
+  selectEvent(event, "jump", { source: event.source, tab: "Timeline" });
 }
 
 export function setMerged(merged: SourceId[]): void {

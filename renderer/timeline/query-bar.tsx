@@ -11,7 +11,7 @@ import { type Shaping, useApp } from "../state/store.ts";
 import { CONTEXT_ROWS, setQuery } from "../state/timeline.ts";
 import { runInView, useCommands } from "../state/view-commands.ts";
 import { IconButton } from "../ui/controls.tsx";
-import { mainList } from "../ui/long-list.tsx";
+import { leaveField } from "../ui/long-list.tsx";
 import { type Suggestion, useSuggestions } from "../ui/suggestions.tsx";
 
 interface Props {
@@ -111,7 +111,7 @@ export function QueryBar({
     else if (event.key === "Escape" || (event.key === "Enter" && !mistake)) {
       setCaret(undefined);
       remember();
-      mainList()?.focus();
+      leaveField();
     } else if (/^(?:ArrowLeft|ArrowRight|Home|End)$/.test(event.key)) setCaret(undefined);
   }
 

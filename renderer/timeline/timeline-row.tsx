@@ -4,7 +4,7 @@ import { formatDuration } from "../../shared/model/units.ts";
 import type { EventRow, TimelineRow } from "../../shared/protocol.ts";
 import type { Preferences } from "../../shared/settings.ts";
 import { FilterButtons } from "../ui/filter-buttons.tsx";
-import { clock, fullTime } from "../ui/time.ts";
+import { clock, fullTime, timeRemark } from "../ui/time.ts";
 import { LogText, PhraseText } from "../ui/words.tsx";
 
 export const ROW_HEIGHT = 26;
@@ -31,6 +31,8 @@ interface RowProps {
   row: TimelineRow;
   before: EventRow | undefined;
   index: number;
+  /** Whether the view is in file or time order, so that a jump in time says something. */
+  isInOrder: boolean;
   times: Times;
   columns: string[];
   /** Given where several sources are merged. */
@@ -47,6 +49,7 @@ export function TimelineRowView({
   row,
   before,
   index,
+  isInOrder,
   times,
   columns,
   sourceName,
@@ -59,6 +62,7 @@ export function TimelineRowView({
   const { line, ref, time, level, kind, stepKind, summary, durationMs, marker, isContext, cells } = row;
   const [isHovered, setIsHovered] = useState(false);
   const alert = alertOf(row);
+  const remark = isInOrder && time !== null && before?.time ? timeRemark(time, before.time, times) : undefined;
   const AlertIcon = alert === "bad" ? CircleX : TriangleAlert;
   return (
     <div
@@ -90,6 +94,11 @@ export function TimelineRowView({
       </span>
       <span role="gridcell" className="event-summary clipped">
         {isBookmarked && <Bookmark className="bookmarked" role="img" aria-label="Bookmarked" />}
+        {remark && (
+          <span className="badge muted" title="Compared with the time of the row above">
+            {remark}
+          </span>
+        )}
         {marker && <span className="badge warn">{marker}</span>} <PhraseText words={summary} highlight={highlight} />
       </span>
       {columns.map((path, at) => (

@@ -24,6 +24,8 @@ import { useCursor } from "./use-cursor.ts";
 import { useFind } from "./use-find.tsx";
 import { useTimelineCommands } from "./use-timeline-commands.ts";
 
+const MAX_NAME_LENGTH = 24;
+
 /** Where each source's timeline was left, and how long it was when following paused. It outlives a change of view. */
 const leftAt = new Map<SourceId, { view: string; top: number; total: number | undefined }>();
 
@@ -73,9 +75,10 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const newRows = shaping.isSorted || !isCurrent ? 0 : total - (place.total ?? total);
   const cursor = useCursor({ source: source.id, list, view, shownView: args?.[0], page });
   const find = useFind(
+    source.id,
     view,
     cursor.position,
-    useTimelineCommands({ source: source.id, shaping, view, page, list, cursor }),
+    useTimelineCommands({ source: source.id, shaping, view, page, cursor }),
   );
 
   const isSearching = !isCurrent || (page?.progress !== 1 && !hasSettled.current);
@@ -84,6 +87,7 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const widths = {
     "--line-digits": Math.max(4, String(Math.max(events, page?.items.at(-1)?.line ?? 0)).length),
     "--extra-columns": "minmax(0, 1fr) ".repeat(columns.length) || undefined,
+    "--name-length": Math.min(MAX_NAME_LENGTH, Math.max(6, ...sources.map(({ name }) => name.length))),
   };
   return (
     <div className="column">
@@ -138,6 +142,7 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
                       row={row}
                       before={page.items[index - page.start - 1]}
                       index={index}
+                      isInOrder={!shaping.isSorted}
                       times={times}
                       columns={columns}
                       sourceName={isMerged ? sources.find(({ id }) => id === row.ref.source)?.name : undefined}

@@ -15,6 +15,8 @@ export interface Cursor {
   /** Selects a row that was asked for, and brings it into sight. */
   land(landing: Landing): void;
   onKey(event: KeyboardEvent): void;
+  /** The row that a move in a direction starts from. */
+  origin(direction: 1 | -1): number;
 }
 
 interface Options {
@@ -32,6 +34,8 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
   const reveals = useApp((state) => state.reveals);
   /** For keys that come faster than the list is drawn. */
   const latest = useRef(position);
+  /** Where the selected event would stand, while the view leaves it out. */
+  const gap = useRef<number>(undefined);
   /** How far below the top the selected row stood when another view was asked for. */
   const heldAt = useRef<number>(undefined);
   const settledOn = useRef<string>(undefined);
@@ -47,7 +51,7 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
   useEffect(() => {
     const event = useApp.getState().selection?.event;
     let isWanted = true;
-    latest.current = undefined;
+    latest.current = gap.current = undefined;
     setPlace({});
     if (!isSettled) return undefined;
     const spec: ViewSpec = JSON.parse(shown);
@@ -64,6 +68,7 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
           if (!landing || !isWanted || !sameEvent(event, useApp.getState().selection?.event)) return;
           const isShown = sameEvent(landing.ref, event);
           latest.current = isShown ? landing.position : undefined;
+          gap.current = isShown ? undefined : landing.position;
           setPlace({ position: latest.current });
           if (isHeld() && !isNewlySorted)
             list.current?.reveal(landing.position, (isShown ? heldAt.current : undefined) ?? "middle");
@@ -81,15 +86,24 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
     selectEvent(ref, move);
   }
 
+  /** While following, a selection that has scrolled out of sight is left behind. */
+  function isFollowing(): boolean {
+    return !isPaused(useApp.getState(), source) && !view.sort;
+  }
+
+  function current(direction: number): number | undefined {
+    const row = latest.current ?? (gap.current === undefined ? undefined : gap.current - Number(direction > 0));
+    return isFollowing() && (row ?? -1) < (list.current?.inSight().first ?? 0) ? undefined : row;
+  }
+
   async function onKey(event: KeyboardEvent): Promise<void> {
     const { first = 0, last = 0 } = list.current?.inSight() ?? {};
-    const isFollowing = !isPaused(useApp.getState(), source) && !view.sort;
     const next = rowAfterKey(
       event,
-      isFollowing && (latest.current ?? -1) < first ? undefined : latest.current,
+      current(/^(?:j|ArrowDown|PageDown)$/.test(event.key) ? 1 : -1),
       page?.total ?? 0,
       Math.max(1, last - first - 1),
-      isFollowing ? last : first,
+      isFollowing() ? last : first,
     );
     if (next === undefined) return;
     const { shiftKey, key } = event;
@@ -114,5 +128,9 @@ export function useCursor({ source, list, view, shownView, page }: Options): Cur
       list.current?.reveal(landing.position, "middle");
     },
     onKey,
+    origin(direction) {
+      const { first = 0, last = 0 } = list.current?.inSight() ?? {};
+      return current(direction) ?? (direction > 0 ? first - 1 : last + 1);
+    },
   };
 }

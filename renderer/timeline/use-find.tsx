@@ -1,13 +1,13 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { formatCount } from "../../shared/model/units.ts";
-import type { ViewSpec } from "../../shared/protocol.ts";
-import { findQuery } from "../../shared/query/edit.ts";
+import type { SourceId, ViewSpec } from "../../shared/protocol.ts";
+import { findQuery, mistakeIn } from "../../shared/query/edit.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { useCommands } from "../state/view-commands.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { FindField, focusFindField } from "../ui/find-field.tsx";
-import { mainList } from "../ui/long-list.tsx";
+import { leaveField } from "../ui/long-list.tsx";
 import { patternFor } from "../ui/words.tsx";
 
 interface Finding {
@@ -17,45 +17,58 @@ interface Finding {
   highlight: RegExp | undefined;
 }
 
+/** What was being sought in each source. It outlives a change of view. */
+const searches = new Map<SourceId, { text: string; isOpen: boolean }>();
+
 /** Find moves among the rows; it never hides any. */
 export function useFind(
+  source: SourceId,
   view: ViewSpec,
   position: number | undefined,
   moveToMatch: (query: string, direction: 1 | -1, none: string) => void,
 ): Finding {
-  const [text, setText] = useState("");
-  /** How often it has been asked for since it was last closed. */
+  const [text, setText] = useState(searches.get(source)?.text ?? "");
+  const [isOpen, setIsOpen] = useState(searches.get(source)?.isOpen ?? false);
+  /** How often the field has been asked for. */
   const [calls, setCalls] = useState(0);
-  const query = calls > 0 && text !== "" ? findQuery(text) : undefined;
+  const mistake = mistakeIn(findQuery(text));
+  const sound = text === "" || mistake ? undefined : findQuery(text);
+  const query = isOpen ? sound : undefined;
   const answer = useAnswer("find", query === undefined ? null : [view, query, position ?? null], view.sources);
   const found = answer.args?.[1] === query ? answer.value : undefined;
-  const move = (direction: 1 | -1): void =>
-    query === undefined ? setCalls(calls + 1) : moveToMatch(query, direction, "No match");
-  useCommands({ find: () => setCalls(calls + 1), findNext: () => move(1), findPrevious: () => move(-1) });
+  const error = mistake?.message ?? found?.error;
+  const move = (direction: 1 | -1): void => (sound === undefined ? open() : moveToMatch(sound, direction, "No match"));
+  useCommands({ find: open, findNext: () => move(1), findPrevious: () => move(-1) });
   useEffect(() => {
     if (calls > 0) focusFindField();
   }, [calls]);
+  useEffect(() => void searches.set(source, { text, isOpen }), [source, text, isOpen]);
 
-  function close(): void {
-    setCalls(0);
-    mainList()?.focus();
+  function open(): void {
+    setIsOpen(true);
+    setCalls(calls + 1);
   }
 
-  const bar = calls > 0 && (
+  function close(): void {
+    setIsOpen(false);
+    leaveField();
+  }
+
+  const bar = isOpen && (
     <div className="toolbar find-bar">
       <FindField
         label="Find"
         text={text}
-        count={found?.count}
+        count={mistake ? 0 : found?.count}
         current={found?.current ?? undefined}
         isSearching={found && found.progress < 1}
         onType={setText}
         onMove={move}
         onLeave={close}
       />
-      {found?.error && (
+      {error && (
         <span className="bad clipped" role="alert">
-          {found.error}
+          {error}
         </span>
       )}
       {found && found.hidden > 0 && <span className="muted">{formatCount(found.hidden)} more not in this view</span>}

@@ -1,6 +1,5 @@
-import type { RefObject } from "react";
 import { messageOf } from "../../shared/model/limits.ts";
-import { plural } from "../../shared/model/units.ts";
+import { formatCount, plural } from "../../shared/model/units.ts";
 import type { GoToTarget, SourceId, TimelinePage, ViewSpec } from "../../shared/protocol.ts";
 import { parseMoment } from "../../shared/query/values.ts";
 import type { Preferences } from "../../shared/settings.ts";
@@ -10,14 +9,15 @@ import { ask, copy, toast } from "../state/actions.ts";
 import { type Shaping, usePreference } from "../state/store.ts";
 import { shape } from "../state/timeline.ts";
 import { useCommands } from "../state/view-commands.ts";
-import type { ListHandle } from "../ui/long-list.tsx";
 import { timeOnDayOf } from "../ui/time.ts";
 import type { Cursor } from "./use-cursor.ts";
 
-/** A bare time of day is on the day of `near`, in the zone that times are shown in. */
+/** A time is in the zone that times are shown in, and a bare time of day is on the day of `near`. */
 function targetOf(text: string, source: SourceId, near: number, zone: Preferences["times"]): GoToTarget | undefined {
   if (/^\d[\d,]*$/.test(text)) return { source, line: Number(text.replaceAll(",", "")) };
-  const time = /^\d\d?:/.test(text) ? timeOnDayOf(text, near, zone) : parseMoment(text, Date.now());
+  const time = /^\d\d?:/.test(text)
+    ? timeOnDayOf(text, near, zone)
+    : parseMoment(text, Date.now(), zone === "local" ? "" : "Z");
   return Number.isNaN(time) ? undefined : { time };
 }
 
@@ -26,7 +26,6 @@ interface Options {
   shaping: Shaping;
   view: ViewSpec;
   page: TimelinePage | undefined;
-  list: RefObject<ListHandle | null>;
   cursor: Cursor;
 }
 
@@ -36,19 +35,12 @@ export function useTimelineCommands({
   shaping,
   view,
   page,
-  list,
   cursor,
 }: Options): (query: string, direction: 1 | -1, none: string) => Promise<void> {
   const zone = usePreference("times");
 
   async function moveToMatch(query: string, direction: 1 | -1, none: string): Promise<void> {
-    const { first = 0, last = 0 } = list.current?.inSight() ?? {};
-    const landing = await engine().nextMatch(
-      view,
-      query,
-      cursor.position ?? (direction > 0 ? first - 1 : last + 1),
-      direction,
-    );
+    const landing = await engine().nextMatch(view, query, cursor.origin(direction), direction);
     if (landing) cursor.land(landing);
     else toast(none);
   }
@@ -61,7 +53,13 @@ export function useTimelineCommands({
     if (!target) return "This is neither a line nor a time.";
     void engine()
       .goTo(view, target)
-      .then((landing) => landing && cursor.land(landing));
+      .then(async (landing) => {
+        if (!landing) return;
+        cursor.land(landing);
+        const [{ line }] = (await engine().timeline(view, landing.position, 1)).items;
+        if ("line" in target && line !== null && line !== target.line)
+          toast(`No row here starts at line ${formatCount(target.line)}. This is the nearest.`);
+      });
     return undefined;
   }
 

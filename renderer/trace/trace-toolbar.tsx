@@ -2,7 +2,7 @@ import { ChevronsDownUp, ChevronsUpDown, Scan, TriangleAlert, ZoomIn, ZoomOut } 
 import type { ReactNode } from "react";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { FindField } from "../ui/find-field.tsx";
-import { mainList } from "../ui/long-list.tsx";
+import { leaveField } from "../ui/long-list.tsx";
 import type { Scale } from "./waterfall.ts";
 
 interface Props {
@@ -37,7 +37,7 @@ export function TraceToolbar(props: Props): ReactNode {
         onMove={props.onMatch}
         onLeave={() => {
           props.onSeek("");
-          mainList()?.focus();
+          leaveField();
         }}
       />
       <Button

@@ -227,3 +227,9 @@ export function LongList({
 export function mainList(): HTMLElement | null {
   return document.querySelector("[role=tabpanel] .long-list-scroller");
 }
+
+/** Gives the keys back to the view, which may have no list just now. */
+export function leaveField(): void {
+  (document.activeElement as HTMLElement | null)?.blur();
+  mainList()?.focus();
+}

@@ -38,7 +38,16 @@ export function axisTime(time: number, zone: Zone, stepMs: number, spanMs: numbe
 
 /** The moment that a clock in the zone showed this time of day, on the day of `near`; NaN if it is no time. */
 export function timeOnDayOf(ofDay: string, near: number, zone: Zone): number {
-  const [, hours, minutes, seconds = "0"] = /^(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))?$/.exec(ofDay) ?? [];
+  const [, hours, minutes, seconds = "0"] = /^([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$/.exec(ofDay) ?? [];
   const sinceMidnight = Date.parse(`${reading(near, zone)}Z`) % DAY_MS;
   return Math.floor(near) - sinceMidnight + ((Number(hours) * 60 + Number(minutes)) * 60 + Number(seconds)) * 1000;
+}
+
+const MAX_BACKWARD_MS = 500;
+
+/** What a time of day leaves unsaid about a row's time, given that of the row before. */
+export function timeRemark(time: number, before: number, zone: Zone): string | undefined {
+  const [day, dayBefore] = [time, before].map((moment) => reading(moment, zone).slice(0, 10));
+  if (hasDate(time) && hasDate(before) && day !== dayBefore) return day;
+  return before - time > MAX_BACKWARD_MS ? "earlier" : undefined;
 }

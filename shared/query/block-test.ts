@@ -46,7 +46,9 @@ export class BlockTest {
     this.#matches = recordTest(term, format.payloadKey);
     const impliedKeys = format.grammars.flatMap((grammar) => grammar.impliedKeys ?? []);
     const clue = term.type === "field" ? clueOf(term, impliedKeys) : undefined;
-    const texts = term.type === "text" ? spellingsOf(term.text) : clue ? [clue] : [];
+    // The lower case of a Turkish İ is two characters, which its bytes cannot be sought as.
+    const isSeekable = term.type === "text" && !/İ|i\u0307/.test(term.text);
+    const texts = isSeekable ? spellingsOf(term.text) : clue ? [clue] : [];
     this.#needles = texts.filter(Boolean).map((text) => new Needle(text));
     this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
     this.#needsNeedle = [undefined, ...format.grammars].map(

@@ -45,10 +45,17 @@ export function queryPath(keys: readonly string[], payloadKey: string | null | u
 }
 
 export function fieldTerm(path: string, value: string, isExcluded = false): string {
-  return `${isExcluded ? "-" : ""}${quotePath(path)}:${quoteValue(value)}`;
+  // The query bar holds one line, and only a regex can spell a line break.
+  const asRegex = (): string =>
+    `/^${value
+      .replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
+      .replaceAll("\n", "\\n")
+      .replaceAll("\r", "\\r")}$/`;
+  return `${isExcluded ? "-" : ""}${quotePath(path)}:${/[\r\n]/.test(value) ? asRegex() : quoteValue(value)}`;
 }
 
 /** What is typed into a find field, as a query: a /regex/, or else that very text. */
 export function findQuery(text: string): string {
-  return tryParse(text)?.type === "regex" ? text : quoted(text);
+  const isRegex = tryParse(text)?.type === "regex" || (/^\/.+\/[ims]*$/.test(text) && mistakeIn(text) !== undefined);
+  return isRegex ? text : quoted(text);
 }

@@ -23,7 +23,8 @@ function check(term: FieldTerm): void {
     const filter = parseRustLog(value);
     if ("faulty" in filter) fail(`"${filter.faulty}" is neither a level nor target=level`);
   } else if (path === "level") {
-    if (operator !== ":" && !levelOf(value)) fail("The levels are trace, debug, info, warn, error and fatal");
+    const isPattern = operator === ":" && (term.regex !== undefined || value.includes("*"));
+    if (!isPattern && !levelOf(value)) fail("The levels are trace, debug, info, warn, error and fatal");
   } else if (
     operator !== ":" &&
     Number.isNaN(parseAmount(value)) &&

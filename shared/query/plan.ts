@@ -1,13 +1,13 @@
 import type { Format } from "../formats/format.ts";
 import type { EventIndex } from "../model/event-index.ts";
 import type { Fields } from "../model/json.ts";
-import { levelOf } from "../model/level.ts";
+import { LEVEL_NAMES, levelOf } from "../model/level.ts";
 import { STATUS_NAMES } from "../model/step.ts";
 import type { Row } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
 import { fieldsTest, textTestOf } from "./record-test.ts";
 import { callNames, conversationNames, type Mask, sieveBytes, sieveIds, sieveRange, UNDECIDED } from "./sieves.ts";
-import type { FieldTerm, Logic, Operator, Query, Term } from "./syntax.ts";
+import { BUILT_IN_FIELDS, type FieldTerm, type Logic, type Operator, type Query, type Term } from "./syntax.ts";
 import { compare, parseAmount, parseMoment, parseRustLog } from "./values.ts";
 
 /** Clears the entries of `mask`, which stands for the rows from `first` on, whose events do not match. */
@@ -28,6 +28,15 @@ function byByte(column: () => Uint8Array, decide: (value: number) => boolean): C
   const verdicts = Uint8Array.from({ length: 256 }, (_, value) => Number(decide(value)));
   return { type: "columns", sieve: (mask, first) => sieveBytes(mask, first, column(), verdicts) };
 }
+
+/** By the name of a byte's value. The first value stands for none. */
+function byName(column: () => Uint8Array, names: readonly string[], term: FieldTerm): Check {
+  const matches = textTestOf(term);
+  return byByte(column, (value) => value > 0 && value < names.length && matches(names[value]));
+}
+
+/** A regex is tried on kinds with no time limit, so it is given too little text to take long. */
+const MAX_NAME_FOR_REGEX = 24;
 
 type Decide = (id: number, at: number) => boolean;
 
@@ -80,6 +89,7 @@ class Planner {
         return { type: "not", part: this.plan(query.part) };
       case "field":
         return (
+          this.#presence(query) ??
           this.#builtIn(query) ??
           this.#aboutSteps(query) ??
           this.#fieldOfKind(query) ?? { type: "records", term: query }
@@ -97,10 +107,20 @@ class Planner {
     return { type: "columns", sieve };
   }
 
+  /** `has:` asks after a built-in field as a query that any value of it matches. */
+  #presence(term: FieldTerm): Plan | undefined {
+    if (term.path !== "has" || !BUILT_IN_FIELDS.includes(term.value)) return undefined;
+    const any: FieldTerm =
+      term.value === "duration" || term.value === "line"
+        ? { ...term, path: term.value, operator: ">=", value: "0" }
+        : { ...term, path: term.value, value: "*", isQuoted: false };
+    return /^(?:since|until|rustlog|has)$/.test(term.value) ? undefined : (this.#builtIn(any) ?? this.#aboutSteps(any));
+  }
+
   #builtIn(term: FieldTerm): Plan | undefined {
     const { events } = this.#index;
     const { path, operator, value } = term;
-    const isPlain = operator === ":" && !term.regex;
+    const isPlain = operator === ":";
     if (path === "since" || path === "until")
       return byRange(() => events.time, path === "since" ? ">=" : "<=", parseMoment(value, this.#now));
     if (path === "line" && !Number.isNaN(parseAmount(value)))
@@ -110,15 +130,16 @@ class Planner {
         () => events.level,
         (level) => level > 0 && compare(level, operator, levelOf(value)),
       );
+    if (path === "level") return byName(() => events.level, ["", ...LEVEL_NAMES], term);
     if (path === "rustlog") return this.#rustLog(value);
-    if (path === "target" && isPlain && this.#target.format.hasTargets)
+    if (path === "target" && isPlain && !term.regex && this.#target.format.hasTargets)
       return this.#bySymbol(() => events.target, textTestOf(term));
     if (path !== "kind" || !isPlain) return undefined;
     // Kinds have blanks, which `tool-call` and `tool_call` spare the user quoting.
     const matches = textTestOf({ ...term, value: value.replace(/[_-]/g, " ") });
     const byKind = this.#bySymbol(
       () => events.kind,
-      (kind) => matches(kind.replace(/[_-]/g, " ")),
+      (kind) => matches(kind.replace(/[_-]/g, " ").slice(0, term.regex && MAX_NAME_FOR_REGEX)),
     );
     return this.#target.format.fieldsOfKind ? byKind : { type: "or", parts: [byKind, { type: "records", term }] };
   }
@@ -143,16 +164,13 @@ class Planner {
     const { events } = this.#index;
     const { conversations, requestIdFields } = this.#target.format;
     const { path, value } = term;
-    if (!conversations) return undefined;
-    if (path === "duration" && !Number.isNaN(parseAmount(value)))
-      return byRange(() => events.durationMs, term.operator, Math.fround(parseAmount(value)));
-    if (term.operator !== ":") return undefined;
-    const status = (STATUS_NAMES as string[]).indexOf(value.toLowerCase());
-    if (path === "status" && status > 0)
-      return byByte(
-        () => events.status,
-        (candidate) => candidate === status,
-      );
+    if (path === "duration" && !Number.isNaN(parseAmount(value))) {
+      const byColumn = byRange(() => events.durationMs, term.operator, Math.fround(parseAmount(value)));
+      return conversations ? byColumn : { type: "or", parts: [byColumn, { type: "records", term }] };
+    }
+    if (!conversations || term.operator !== ":") return undefined;
+    if (path === "status" && STATUS_NAMES.slice(1).some(textTestOf(term)))
+      return byName(() => events.status, STATUS_NAMES, term);
     if (path === "request" && requestIdFields) {
       return {
         type: "or",

@@ -1,6 +1,6 @@
 import { asFields, asText, type Fields, isFields, type Json, parseNumber } from "../model/json.ts";
 import type { FieldTerm, Term } from "./syntax.ts";
-import { compare, parseAmount, wildcardTest } from "./values.ts";
+import { compare, parseAmount, parseMoment, wildcardTest } from "./values.ts";
 
 // What a term means for one record. The fast paths elsewhere only find out sooner what these functions would say.
 
@@ -43,7 +43,16 @@ function valueTest(term: FieldTerm): (value: Json) => boolean {
     return (value) =>
       isAmount && typeof value === "number" ? value === amount : matchesText(value === null ? "null" : asText(value));
   }
-  if (!isAmount) return (value) => typeof value === "string" && compare(value, operator, wanted);
+  if (!isAmount) {
+    const moment = parseMoment(wanted, Number.NaN);
+    return (value) => {
+      const time = typeof value === "string" ? parseMoment(value, Number.NaN) : Number.NaN;
+      // Times in different zones do not sort as text.
+      return Number.isNaN(time + moment)
+        ? typeof value === "string" && compare(value, operator, wanted)
+        : compare(time, operator, moment);
+    };
+  }
   return (value) =>
     typeof value !== "object" &&
     typeof value !== "boolean" &&
@@ -56,13 +65,17 @@ export function fieldsTest(term: FieldTerm, payloadKey: string | undefined): (fi
   return (fields) => valuesAt(fields, term.path, payloadKey).some(matches);
 }
 
+/** What JSON writers escape beyond what they must: Go, Gson and .NET, and those that write only ASCII. */
+const EXTRA_ESCAPES = [/[<>&]/g, /[<>&=']/g, /[<>&'+`\u0080-\uffff]/g, /[\u0080-\uffff]/g];
+
 /** The ways a text may stand in a log, in lower case: as it is, and as JSON writers escape it. */
 export function spellingsOf(text: string): string[] {
-  const escaped = (cased: string): string => JSON.stringify(cased).slice(1, -1);
-  const inAscii = (cased: string): string =>
-    escaped(cased).replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  const cases = [text, text.toLowerCase(), text.toUpperCase()];
-  return [...new Set([text, escaped(text), ...cases.map(inAscii)].map((spelling) => spelling.toLowerCase()))];
+  const asCode = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  const cases = [text, text.toLowerCase(), text.toUpperCase()].map((cased) => JSON.stringify(cased).slice(1, -1));
+  const escaped = EXTRA_ESCAPES.flatMap((pattern) => cases.map((cased) => cased.replace(pattern, asCode)));
+  // PHP writes only ASCII, and escapes slashes too.
+  const withSlashes = escaped.slice(-cases.length).map((spelling) => spelling.replaceAll("/", "\\/"));
+  return [...new Set([text, cases[0], ...escaped, ...withSlashes].map((spelling) => spelling.toLowerCase()))];
 }
 
 /** A record for testing: its text without colour codes, and its fields. Both cost time, so they are asked for. */

@@ -24,10 +24,10 @@ export function parseAmount(text: string): number {
   return Number(number) * (unit === "" ? 1 : Object.hasOwn(UNITS, unit) ? UNITS[unit] : Number.NaN);
 }
 
-/** An age such as `5m`, or an ISO date or time, in UTC unless it names a zone; NaN if it is neither. */
-export function parseMoment(text: string, now: number): number {
+/** An age such as `5m`, or an ISO date or time, in `assumedZone` (empty for local) unless it names one; else NaN. */
+export function parseMoment(text: string, now: number, assumedZone = "Z"): number {
   if (/^[\d.]+ ?(?:ms|s|m|min|h|d|w)$/i.test(text)) return now - parseAmount(text);
-  const [, date, clock = "00:00", zone = "Z"] =
+  const [, date, clock = "00:00", zone = assumedZone] =
     /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?) ?(Z|[+-]\d\d:?\d\d)?)?$/i.exec(text) ?? [];
   return date ? Date.parse(`${date}T${clock}${zone.toUpperCase()}`) : Number.NaN;
 }

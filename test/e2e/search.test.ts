@@ -172,3 +172,46 @@ test("a server is followed from the window, which says when it is down and when 
   await page.getByText("Rows may have been missed").waitFor();
   await expect.poll(rowCount).toBe(70);
 });
+
+test("keys keep their place and their meaning around a filter", async () => {
+  const { page, type, press, query, current, rowCount } = await onFaults();
+  await type("/", "nomatch\n");
+  await page.getByText("No events match").waitFor();
+  await press("t");
+  await expect.poll(rowCount).toBe(137);
+  expect(await query.inputValue()).toBe("nomatch");
+
+  await type("g", "16\n");
+  await textIn(current).toMatch(/^16 /);
+  await type("/", "level:error\n");
+  await expect.poll(rowCount).toBe(12);
+  await page.waitForTimeout(200);
+  await press("j");
+  await textIn(current).toMatch(/^18 /);
+
+  await press("m");
+  await page.getByRole("list", { name: "Bookmarks" }).waitFor();
+  await press("j");
+  await press("b");
+  await textIn(current).toMatch(/^18 /);
+  expect(await rowCount()).toBe(12);
+});
+
+test("while following, the previous error is the newest, and find steps on after it is closed", async () => {
+  const { page, type, press, current } = await onFaults();
+  await type("g", "7\n");
+  await textIn(current).toMatch(/^7 /);
+  await press("f");
+  await page.locator('[aria-rowindex="137"]').waitFor();
+  await press("Shift+E");
+  await textIn(current).toMatch(/^117 /);
+
+  await press("Home");
+  await type("Control+f", "/(/");
+  await textIn(page.getByRole("alert")).toMatch(/^This pattern is faulty/);
+  await type("Control+f", "flaky.sh\n");
+  await textIn(current).toMatch(/^13 /);
+  await press("Escape");
+  await press("n");
+  await textIn(current).toMatch(/^17 /);
+});

@@ -40,9 +40,9 @@ describe("the language", () => {
     expect(parseQuery(text)).toEqual({ type: "text", text });
   });
 
-  test("any text parses or has a mistake inside it", () => {
+  test("any text parses or has a mistake inside it", async () => {
     const pieces = fc.constantFrom(...'()"/:<>=-*\\. a1é', "OR", "AND", "NOT", "level", "since", "[");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(pieces, { maxLength: 14 }), (parts) => {
         const { start = 0, end = 1 } = mistakeIn(parts.join(""))?.span ?? {};
         expect(start >= 0 && start < end && end <= Math.max(1, parts.join("").length)).toBe(true);
@@ -52,11 +52,11 @@ describe("the language", () => {
     expect(mistakeIn("(".repeat(5000)).message).toContain("nest");
   });
 
-  test("a clicked value means itself, whatever it holds", () => {
-    fc.assert(
+  test("a clicked value means itself, whatever it holds", async () => {
+    await fc.assert(
       fc.property(
         fc.constantFrom("a", "a.b", "my key", ".kind"),
-        fc.string({ unit: fc.constantFrom(...'ab "\\()*/<=:-\n') }),
+        fc.string({ unit: fc.constantFrom(...'ab "\\()*/<=:-') }),
         (path, value) => {
           expect(parseQuery(fieldTerm(path, value))).toMatchObject({
             type: "field",
@@ -242,9 +242,9 @@ test("a regex that would never end is stopped, while the engine goes on answerin
   expect(await log.lines("/a+!$/")).toEqual([1]);
 });
 
-test("the byte search finds what indexOf does", () => {
+test("the byte search finds what indexOf does", async () => {
   const text = (maxLength: number) => fc.string({ unit: fc.constantFrom(..."aAbB @`é"), minLength: 1, maxLength });
-  fc.assert(
+  await fc.assert(
     fc.property(text(30), text(14), text(30), fc.boolean(), (head, sought, tail, isPlanted) => {
       const slice = Slice.of(head + (isPlanted ? sought.toUpperCase() : "") + tail);
       const expected = Buffer.from(slice.text().toLowerCase()).indexOf(sought.toLowerCase());
@@ -252,4 +252,48 @@ test("the byte search finds what indexOf does", () => {
     }),
     { seed: 3, numRuns: 5000 },
   );
+});
+
+describe("answers that must not be a silent zero", () => {
+  test.each([
+    ["has:duration", "duration>=0"],
+    ["has:tool", "tool:*"],
+    ["has:conversation", "conversation:*"],
+    ["level:err*", "level:error"],
+    ["level:/^err/", "level:error"],
+    ["status:fail*", "status:failed"],
+    ["kind:/^tool/", "kind:tool*"],
+  ])("%s is %s", async (query, plain) => {
+    const log = await open(fixture("tallow/faults.log"));
+    expect(await log.lines(query)).toEqual(await log.lines(plain));
+    expect(await log.lines(query)).not.toEqual([]);
+  });
+
+  test.each([
+    [String.raw`"\u003cb\u003e"`, '"<b>"'],
+    [String.raw`"a\/b caf\u00e9"`, '"a/b café"'],
+    [String.raw`"x\u003dit\u0027s"`, `"x=it's"`],
+    [String.raw`"1\u002B1"`, "1+1"],
+    ['"İstanbul"', "İstanbul"],
+    [String.raw`"one (1)\ntwo/2"`, fieldTerm("msg", "one (1)\ntwo/2")],
+  ])("%s is found by %s", async (json, query) => {
+    expect(await (await open(fileWith(`{"msg":"other"}\n{"msg":${json}}\n`))).lines(query)).toEqual([2]);
+  });
+
+  test("a level that does not exist is a mistake", () => {
+    expect(mistakeIn("level:eror").message).toMatch(/^The levels are/);
+  });
+
+  test("times compare across zones, and durations are read under their usual names", async () => {
+    const log = await open(
+      fileWith('{"at":"2026-03-01T10:00:00Z","duration_ms":5}\n{"at":"2026-03-01T10:00:01Z","duration_ms":2500}\n'),
+    );
+    expect(await log.lines("at>2026-03-01T04:00:00.5-06:00")).toEqual([2]);
+    expect(await log.lines("duration>2s")).toEqual([2]);
+  });
+
+  test("a level after a logger's name counts, and one within the message does not", async () => {
+    const text = "2027-01-02 07:19:54,019 - chat.api - ERROR - failed\n2027-01-02 07:19:55,019 saw no ERROR here\n";
+    expect(await (await open(fileWith(text))).lines("level:error")).toEqual([1]);
+  });
 });

@@ -93,8 +93,8 @@ describe("JSON lines", () => {
     );
   }
 
-  test("agree with JSON.parse, whole or damaged, by the slow way and the fast", () => {
-    fc.assert(
+  test("agree with JSON.parse, whole or damaged, by the slow way and the fast", async () => {
+    await fc.assert(
       fc.property(fc.array(fc.tuple(object, fc.array(damage, { maxLength: 6 })), { maxLength: 6 }), (cases) => {
         // A damaged line follows its whole self, so that it meets the shape that was learned from it.
         const lines = cases
@@ -115,7 +115,7 @@ describe("JSON lines", () => {
   });
 });
 
-test("a tracing line reads the same from a learned shape as on its own", () => {
+test("a tracing line reads the same from a learned shape as on its own", async () => {
   const lines = ["desktop-faults.log", "desktop-faults.compact.log"].flatMap((name) =>
     textOf(`chatty/logs/${name}`).split("\n").slice(2, 160),
   );
@@ -124,7 +124,7 @@ test("a tracing line reads the same from a learned shape as on its own", () => {
     fc.nat(3),
     fc.constantFrom("", " ", '"', "=", ",", "7", "true", " conv_id=x", "\\", "\x1b[0m"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...lines), edit, (line, [at, cut, put]) => {
       const edited = line.slice(0, at % line.length) + put + line.slice((at % line.length) + cut);
       const [alone] = scan(edited, chattyLog.fields, chattyLog.grammars);
@@ -139,9 +139,9 @@ describe("times", () => {
   const reader = new TimeReader();
   const read = (text: string) => reader.read(Slice.of(text), 0);
 
-  test("agree with Date.parse in every spelling", () => {
+  test("agree with Date.parse in every spelling", async () => {
     const date = fc.date({ min: new Date(1e9), max: new Date(4e12), noInvalidDate: true });
-    fc.assert(
+    await fc.assert(
       fc.property(
         date,
         fc.constantFrom("Z", "", "+02:00", "-0630", "z"),

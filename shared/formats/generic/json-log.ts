@@ -9,17 +9,21 @@ import { countLines, type LogFormat } from "../format.ts";
 const TIME_KEYS = ["timestamp", "time", "ts", "@timestamp", "asctime"];
 const LEVEL_KEYS = ["level", "severity", "levelname", "lvl"];
 const MESSAGE_KEYS = ["msg", "message", "event"];
+/** Only names that say their unit, and pino's own. */
+const DURATION_KEYS = ["duration_ms", "durationMs", "elapsed_ms", "elapsedMs", "latency_ms", "responseTime"];
 
 const FIELDS = Object.values(
   declareFields(
     Object.fromEntries([
       ...TIME_KEYS.map((key) => [key, field("time", key)]),
       ...LEVEL_KEYS.map((key) => [key, field("tag", key)]),
+      ...DURATION_KEYS.map((key) => [key, field("number", key)]),
     ]),
   ),
 );
 const TIME_FIELDS = FIELDS.filter(({ type }) => type === "time");
 const LEVEL_FIELDS = FIELDS.filter(({ type }) => type === "tag");
+const DURATION_FIELDS = FIELDS.filter(({ type }) => type === "number");
 
 /** Any JSON lines, with the time, level and message under their usual names. */
 export const jsonLog: LogFormat<null> = {
@@ -39,6 +43,8 @@ export const jsonLog: LogFormat<null> = {
     let level: Level = Level.Unknown;
     for (const candidate of LEVEL_FIELDS) if (record.has(candidate)) level ||= record.level(candidate);
     index.classify(record.row, "record", level, time);
+    const duration = DURATION_FIELDS.find((candidate) => record.number(candidate) >= 0);
+    if (duration) index.events.durationMs[record.row] = record.number(duration);
   },
   summarize(fields) {
     const messageKey = MESSAGE_KEYS.find((key) => fields[key] !== undefined) ?? "";

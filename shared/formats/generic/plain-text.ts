@@ -4,7 +4,7 @@ import { Choices } from "../../scan/choices.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
 import { Hole, type Piece, piece } from "../../scan/pieces.ts";
-import { Byte, isLetter, skipBlanks } from "../../scan/slice.ts";
+import { Byte, isLetter, type Slice, skipBlanks } from "../../scan/slice.ts";
 import { TimeReader } from "../../scan/time.ts";
 import type { LogFormat } from "../format.ts";
 
@@ -16,7 +16,20 @@ const F = declareFields({ time: field("time", "time"), level: { ...field("choice
 const levelWords = new Choices(LEVEL_WORDS);
 const times = new TimeReader();
 
-/** Every line is a record. A time counts at its start, and a level as the first word after that. */
+/** Room for a logger's name and a thread's between the time and the level. */
+const MAX_HEADER_BYTES = 60;
+
+function capitalLevelAfter(line: Slice, from: number): number {
+  const { bytes } = line;
+  for (let at = from; at < Math.min(line.end, from + MAX_HEADER_BYTES); at++) {
+    // A level is set off by a sign, which a word of the message is not.
+    const isSetOff = "-[|".includes(String.fromCharCode(bytes[bytes[at - 1] === Byte.Space ? at - 2 : at - 1]));
+    if (bytes[at] < 0x61 && isSetOff && levelWords.at(line, at) >= 0) return at;
+  }
+  return from;
+}
+
+/** Every line is a record. A time counts at its start, and a level as the first word after that, or in capitals soon after. */
 const anyLine: Grammar = {
   read(line) {
     const { bytes, end } = line;
@@ -30,6 +43,7 @@ const anyLine: Grammar = {
     }
     const limit = Math.min(end, at + 5);
     while (at < limit && !isLetter(bytes[at])) at++;
+    if (pieces.length > 0 && levelWords.at(line, at) < 0) at = capitalLevelAfter(line, at);
     // In lower case it is a level only after a time: a sentence may well begin with "error".
     if (levelWords.at(line, at) >= 0 && (pieces.length > 0 || bytes[at] < 0x61)) {
       pieces.push(piece(line, at, end, Hole.Fixed, F.level));
