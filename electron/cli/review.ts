@@ -1,5 +1,5 @@
 import { insightsOf } from "../../shared/formats/insights.ts";
-import { formatRate, type Review, type ReviewSummary, ranked } from "../../shared/insights/review.ts";
+import { describePrompt, formatRate, type Review, type ReviewSummary, ranked } from "../../shared/insights/review.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
@@ -37,7 +37,7 @@ function asText(found: Review): string[] {
     ),
     ...section(
       ["HASH", "FAILED", "PROMPT"],
-      found.topFailedPrompts.map((prompt) => [prompt.promptHash, prompt.count, prompt.promptExcerpt ?? "unknown"]),
+      found.topFailedPrompts.map((prompt) => [prompt.promptHash, prompt.count, describePrompt(prompt)]),
     ),
     "",
     ...found.recommendations.map((advice) => `- ${advice}`),

@@ -26,14 +26,17 @@ interface Props {
 const MIN_HEIGHT = 3;
 const GAP = 0.1;
 
-export function heightOf({ values }: Pick<ChartBar, "values">): number {
+export function heightOf({ values }: ChartBar): number {
   return values.reduce((sum: number, value) => sum + (value ?? 0), 0);
+}
+
+export function isUnknown({ values }: ChartBar): boolean {
+  return values.every((value) => value === null);
 }
 
 function Stack({ bar, x, series, top }: { bar: ChartBar; x: number } & Pick<Props, "series" | "top">): ReactNode {
   const total = heightOf(bar);
-  if (bar.values.every((value) => value === null))
-    return <rect className="unknown" x={x + GAP} width={1 - 2 * GAP} height={100} />;
+  if (isUnknown(bar)) return <rect data-series="unknown" x={x + GAP} width={1 - 2 * GAP} height={100} />;
   const scale = total === 0 ? 0 : Math.max(MIN_HEIGHT, (total / top) * 100) / total;
   let bottom = 100;
   return series.map((name, at) => {

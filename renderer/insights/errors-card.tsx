@@ -24,7 +24,7 @@ function Cluster({ error, most }: { error: ErrorRow; most: number }): ReactNode 
       <ul className="sightings">
         {[...error.latest.entries()].map(([age, sighting]) => (
           <li key={age}>
-            <SightingLink sighting={sighting} /> {sighting.message}
+            <SightingLink sighting={sighting} /> {sighting.message} <span className="muted">{sighting.about}</span>
           </li>
         ))}
       </ul>

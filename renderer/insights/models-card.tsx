@@ -13,7 +13,7 @@ function Changes({ models: { names, changes, limitedTo } }: { models: ModelsPage
           </span>
         ))}
       </p>
-      {changes.total === 0 && <Remark>The model never changed within a conversation.</Remark>}
+      {changes.total === 0 && <Remark>No change within a conversation was recorded.</Remark>}
       <ul className="sightings long">
         {[...changes.items.entries()].map(([age, change]) => (
           <li key={age}>

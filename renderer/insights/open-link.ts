@@ -1,8 +1,8 @@
 import type { Link } from "../../shared/insights/page.ts";
 import { andTerm } from "../../shared/query/edit.ts";
-import { selectEvent, selectStep, showTab } from "../state/actions.ts";
+import { selectStep, showTab } from "../state/actions.ts";
 import { activeSource, useApp } from "../state/store.ts";
-import { setQuery, shapingOf, viewOf } from "../state/timeline.ts";
+import { setQuery, shapingOf, showInTimeline, viewOf } from "../state/timeline.ts";
 
 /** Adds terms to the query that the figures obey. */
 export function narrow(terms: string): void {
@@ -15,7 +15,7 @@ export function narrow(terms: string): void {
 
 export function openLink(link: Link): void {
   if ("step" in link) selectStep(link.step, "jump", { tab: "Trace" });
-  else if ("event" in link) selectEvent(link.event, "jump", { tab: "Timeline" });
+  else if ("event" in link) void showInTimeline(link.event);
   else {
     narrow(link.terms);
     showTab("Timeline");

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { Link, ReviewPage } from "../../shared/insights/page.ts";
 import {
   type Counts,
+  describePrompt,
   type FailedPrompt,
   formatRate,
   type RequestCounts,
@@ -69,13 +70,13 @@ function Prompt({ prompt, most }: { prompt: FailedPrompt; most: number }): React
   return (
     <details>
       <summary className="ranked">
-        <span className="clipped">{prompt.promptExcerpt ?? `Prompt ${prompt.promptHash}`}</span>
+        <span className="clipped">{describePrompt(prompt)}</span>
         <Meter share={prompt.count / most} series="failed" />
         <span className="figure">{formatCount(prompt.count)}</span>
       </summary>
       <dl className="prompt-facts">
         {Object.entries({
-          Prompt: prompt.promptExcerpt ?? "not in this source",
+          Prompt: describePrompt(prompt),
           Hash: prompt.promptHash,
           Outcomes: listed(prompt.outcomes),
           Categories: listed(prompt.reasonCategories),

@@ -4,7 +4,7 @@ import { dotted } from "../../shared/model/phrase.ts";
 import { plural } from "../../shared/model/units.ts";
 import { usePreference } from "../state/store.ts";
 import { axisTime } from "../ui/time.ts";
-import { BarChart, heightOf } from "./bar-chart.tsx";
+import { BarChart, heightOf, isUnknown } from "./bar-chart.tsx";
 import { formatted, Remark } from "./parts.tsx";
 
 export interface Series<Figures> {
@@ -59,6 +59,11 @@ export function SeriesChart<Figures>({ title, noun, series, bars, format, top }:
               <span className="dot" data-series={id} /> {label}
             </span>
           ))}
+        {drawn.some(isUnknown) && (
+          <span className="legend">
+            <span className="dot" data-series="unknown" /> Not recorded
+          </span>
+        )}
       </figcaption>
       <div className="value-axis">
         <span>{format(tallest)}</span>

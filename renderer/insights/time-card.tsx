@@ -7,7 +7,12 @@ import { Stats } from "../ui/controls.tsx";
 import { Card, formatted, LinkTo, Remark } from "./parts.tsx";
 import { type Series, SeriesChart } from "./series-chart.tsx";
 
-const LABELS: Record<TimeUse, string> = { model: "Model", tools: "Tools", waiting: "Waiting for you", other: "Other" };
+const LABELS: Record<TimeUse, string> = {
+  model: "Model",
+  tools: "Tools",
+  waiting: "Waiting for you",
+  other: "Unattributed",
+};
 
 const SERIES = (Object.keys(LABELS) as TimeUse[]).map(
   (use): Series<TimeSplit> => ({ id: use, label: LABELS[use], value: (split) => split[use] }),
@@ -50,7 +55,8 @@ export function TimeCard({ page: { turns, time }, noun }: { page: InsightsPage; 
           { label: "failed", value: formatCount(turns.failed) },
           { label: "unfinished", value: formatCount(turns.unfinished) },
           { label: "tool calls each", value: turns.turns === 0 ? null : (turns.toolCalls / turns.turns).toFixed(1) },
-          { label: "with no tool", value: formatCount(turns.withoutTools) },
+          { label: "used no tool", value: formatCount(turns.withoutTools) },
+          { label: "model replies", value: turns.replies === 0 ? null : formatCount(turns.replies) },
           { label: "p50", value: formatted(turns.p50Ms, formatDuration) },
           { label: "p95", value: formatted(turns.p95Ms, formatDuration) },
           { label: "max", value: formatted(turns.maxMs, formatDuration) },

@@ -49,8 +49,8 @@ export function UsageCard({ usage }: Pick<InsightsPage, "usage">): ReactNode {
             top={100}
           />
           <SeriesChart
-            {...common}
-            title="Cost per request"
+            {...(usage.answerBars ? { noun: "answer", bars: usage.answerBars } : common)}
+            title={usage.answerBars ? "Cost per answer" : "Cost per request"}
             series={[seriesOf("costUsd", "Cost")]}
             format={formatCost}
           />

@@ -39,8 +39,8 @@ export interface ErrorRow {
   count: number;
   firstSeen: number | null;
   lastSeen: number | null;
-  /** Newest first. */
-  latest: (Sighting & { message: string })[];
+  /** Newest first. `about` is what a failed call was given, where the message does not say. */
+  latest: (Sighting & { message: string; about: string })[];
 }
 
 export interface ModelsPage {
@@ -59,7 +59,10 @@ export interface InsightsPage {
   tools: Top<ToolRow>;
   turns: Omit<TurnMetrics, "slowest"> & { slowest: Link | null };
   time: { total: TimeSplit; bars: LinkedBar<TimeSplit>[] };
-  usage: Omit<UsageFigures, "bars"> & { bars: LinkedBar<UsageTotals>[] };
+  usage: Omit<UsageFigures, "bars" | "answerBars"> & {
+    bars: LinkedBar<UsageTotals>[];
+    answerBars: LinkedBar<UsageTotals>[] | null;
+  };
   errors: Top<ErrorRow>;
   /** These are null where the format has no such thing. */
   models: ModelsPage | null;

@@ -52,6 +52,10 @@ export function formatRate(share: number): string {
   return `${(share * 100).toFixed(1)}%`;
 }
 
+export function describePrompt({ promptExcerpt }: FailedPrompt): string {
+  return promptExcerpt === "" ? "(an empty message)" : (promptExcerpt ?? "(not logged)");
+}
+
 /** Largest first. */
 export function ranked(counts: Counts): [name: string, count: number][] {
   return Object.entries(counts).sort(([, a], [, b]) => b - a);

@@ -1,10 +1,10 @@
 import type { EventIndex } from "../model/event-index.ts";
-import { StepFlag, StepKind } from "../model/step.ts";
+import { StepKind } from "../model/step.ts";
 import { NO_STEP, type StepIndex, type StepTable } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
 import type { StepTest } from "./scope.ts";
 import { type Bar, mean, overTime } from "./series.ts";
-import type { Turns } from "./turns.ts";
+import { isReply, type Turns } from "./turns.ts";
 
 /** From the inside out: a tool may wait for the user, and a model's reply may hold tool calls. */
 const USES = ["waiting", "tools", "model", "other"] as const;
@@ -25,8 +25,7 @@ function layerOf(steps: StepTable, step: StepIndex, modelPhases: readonly (numbe
   const kind = steps.kind[step];
   if (kind === StepKind.Approval || kind === StepKind.Clarification) return WAITING;
   if (isCall(steps, step)) return TOOLS;
-  const isReply = kind === StepKind.Request || (steps.flags[step] & StepFlag.Assistant) !== 0;
-  return isReply || (kind === StepKind.Phase && modelPhases.includes(steps.name[step])) ? MODEL : OTHER;
+  return isReply(steps, step) || (kind === StepKind.Phase && modelPhases.includes(steps.name[step])) ? MODEL : OTHER;
 }
 
 /** The time in which any step up to a layer ran, so that parallel calls count once. `parts` are in order of start. */
@@ -68,7 +67,12 @@ export function timeSpent(
     if (starter !== NO_STEP && counts(starter)) continue;
     const parts: StepIndex[] = [];
     for (let step = chain[turn]; step !== NO_STEP; step = chain[step]) {
-      layers[step] = steps.durationMs[step] >= 0 ? layerOf(steps, step, phases) : OTHER;
+      const layer = layerOf(steps, step, phases);
+      const isTimed = steps.durationMs[step] >= 0;
+      // Nothing says how much of a reply an untimed call took. The chain reaches a call before its reply.
+      if (layer < MODEL && !isTimed) layers[steps.parent[step]] = OTHER;
+      if (!isTimed || (layer === MODEL && layers[step] === OTHER)) layers[step] = OTHER;
+      else layers[step] = layer;
       if (layers[step] === OTHER) continue;
       isKnown[layers[step]] = true;
       parts.push(step);

@@ -17,7 +17,13 @@ export interface TurnMetrics extends DurationFigures {
   unfinished: number;
   toolCalls: number;
   withoutTools: number;
+  replies: number;
   slowest: StepIndex;
+}
+
+/** For a step within a turn. */
+export function isReply({ kind, flags }: StepTable, step: StepIndex): boolean {
+  return kind[step] === StepKind.Request || (flags[step] & StepFlag.Assistant) !== 0;
 }
 
 /** A sub-agent's conversation has turns of its own, so its steps are not within the turn that started it. */
@@ -42,14 +48,24 @@ export function turnsOf({ steps }: EventIndex, counts: StepTest): Turns {
 }
 
 export function turnMetrics(steps: StepTable, { all, chain }: Turns): TurnMetrics {
-  const metrics = { turns: all.length, failed: 0, unfinished: 0, toolCalls: 0, withoutTools: 0, slowest: NO_STEP };
+  const metrics = {
+    turns: all.length,
+    failed: 0,
+    unfinished: 0,
+    toolCalls: 0,
+    withoutTools: 0,
+    replies: 0,
+    slowest: NO_STEP,
+  };
   const durations: number[] = [];
   for (const turn of all) {
     if (isFailure(steps.status[turn])) metrics.failed++;
     if (steps.status[turn] === Status.Unfinished) metrics.unfinished++;
     const callsBefore = metrics.toolCalls;
-    for (let step = chain[turn]; step !== NO_STEP; step = chain[step])
+    for (let step = chain[turn]; step !== NO_STEP; step = chain[step]) {
       if (steps.flags[step] & StepFlag.ToolCall) metrics.toolCalls++;
+      if (isReply(steps, step)) metrics.replies++;
+    }
     if (metrics.toolCalls === callsBefore) metrics.withoutTools++;
     const durationMs = steps.durationMs[turn];
     if (Number.isNaN(durationMs)) continue;

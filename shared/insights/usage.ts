@@ -8,6 +8,8 @@ export interface UsageFigures extends UsageTotals {
   requests: number;
   /** Each holds the mean for one request, and the median hit rate. */
   bars: Bar<UsageTotals>[];
+  /** Set where a source prices a whole answer rather than each of its requests. Only their cost is the answer's. */
+  answerBars: Bar<UsageTotals>[] | null;
 }
 
 export function usageOverTime(index: EventIndex, counts: StepTest): UsageFigures {
@@ -22,9 +24,14 @@ export function usageOverTime(index: EventIndex, counts: StepTest): UsageFigures
     costUsd: mean(run, usage.costUsd),
     cacheHitRate: sumUsage(usage, run).cacheHitRate,
   });
+  const barsOf = (charted: number[]): Bar<UsageTotals>[] =>
+    overTime(index, charted, (entry) => usage.step[entry], perRequest);
+  const isPricedEarlier = (entry: number): boolean =>
+    Number.isNaN(usage.costUsd[entry]) && usage.step[entry] === usage.step[entry - 1];
   return {
     ...sumUsage(usage, entries),
     requests: entries.length,
-    bars: overTime(index, entries, (entry) => usage.step[entry], perRequest),
+    bars: barsOf(entries),
+    answerBars: entries.some(isPricedEarlier) ? barsOf(entries.filter((entry) => !isPricedEarlier(entry))) : null,
   };
 }

@@ -8,8 +8,11 @@ import { timeSpent } from "../../../shared/insights/time-spent.ts";
 import { toolTimings } from "../../../shared/insights/tool-timings.ts";
 import { turnMetrics, turnsOf } from "../../../shared/insights/turns.ts";
 import { usageOverTime } from "../../../shared/insights/usage.ts";
+import { phraseText } from "../../../shared/model/phrase.ts";
 import { known } from "../../../shared/model/step.ts";
+import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP } from "../../../shared/model/tables.ts";
+import { isCall } from "../../../shared/model/totals.ts";
 import { errorClusters, messageAt } from "./errors.ts";
 import { linkedBars, stepLink, toolRow } from "./insight-links.ts";
 import type { Reader } from "./reader.ts";
@@ -28,6 +31,14 @@ function sighting(reader: Reader, { row, step }: Occurrence): Sighting {
   return { line: line[row] || null, time: known(time[row]), link };
 }
 
+function errorSighting(reader: Reader, occurrence: Occurrence): ErrorRow["latest"][number] {
+  const { step } = occurrence;
+  const message = messageAt(reader, occurrence);
+  const label = isCall(reader.index.steps, step) ? reader.conversations.label(new StepView(reader, step)) : undefined;
+  const about = phraseText(label?.words ?? []);
+  return { ...sighting(reader, occurrence), message, about: message.includes(about) ? "" : about };
+}
+
 function errorRow(reader: Reader, { occurrences, ...seen }: ErrorCluster): ErrorRow {
   return {
     message: messageAt(reader, occurrences[0]),
@@ -36,7 +47,7 @@ function errorRow(reader: Reader, { occurrences, ...seen }: ErrorCluster): Error
     latest: occurrences
       .slice(-MAX_OCCURRENCES)
       .reverse()
-      .map((occurrence) => ({ ...sighting(reader, occurrence), message: messageAt(reader, occurrence) })),
+      .map((occurrence) => errorSighting(reader, occurrence)),
   };
 }
 
@@ -69,7 +80,11 @@ export function insightsPage(reader: Reader, scope: Scope): InsightsPage {
     tools: top(toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
     turns: { ...metrics, slowest: stepLink(reader, metrics.slowest) },
     time: { ...time, bars: linkedBars(reader, time.bars) },
-    usage: { ...usage, bars: linkedBars(reader, usage.bars) },
+    usage: {
+      ...usage,
+      bars: linkedBars(reader, usage.bars),
+      answerBars: usage.answerBars && linkedBars(reader, usage.answerBars),
+    },
     errors: top(errorClusters(reader, scope), (cluster) => errorRow(reader, cluster)),
     models: models ? modelsPage(reader, modelUse(reader, models, scope)) : null,
     review: review ? reviewPage(reader, review(reader, scope.hasStep)) : null,

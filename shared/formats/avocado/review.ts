@@ -62,8 +62,9 @@ function countBy(failures: Failure[], key: "outcome" | "category"): Counts {
 /** A server log has no excerpts, but has the whole prompt, which is cut here as the server would. */
 function excerptOf(source: SourceReader, request: StepIndex): string | null {
   const view = new StepView(source, request);
-  const text = asText(view.last.promptExcerpt ?? sessions.message(view, "user").text);
-  return text.replace(/\s+/g, " ").trim().slice(0, EXCERPT_LENGTH).toWellFormed() || null;
+  const text = view.last.promptExcerpt ?? sessions.message(view, "user").text;
+  if (typeof text !== "string") return null;
+  return text.replace(/\s+/g, " ").trim().slice(0, EXCERPT_LENGTH).toWellFormed();
 }
 
 function topFailedPrompts(source: SourceReader, failures: Failure[]): FailedPrompt[] {
