@@ -28,6 +28,7 @@ export const COMMANDS = {
   showTimeline: { label: "Timeline", menu: "View", group: 0, keys: ["Mod+1"] },
   showTrace: { label: "Trace", menu: "View", group: 0, keys: ["Mod+2"] },
   showMessages: { label: "Messages", menu: "View", group: 0, keys: ["Mod+3"] },
+  showFindings: { label: "Findings", menu: "View", group: 0, keys: ["Mod+4"] },
   showInsights: { label: "Insights", menu: "View", group: 0, keys: ["Mod+5"] },
   toggleFollow: { label: "Follow or Pause", menu: "View", group: 1, keys: ["f"] },
   toggleWrap: { label: "Wrap Lines", menu: "View", group: 1, keys: ["w"] },

@@ -1,3 +1,4 @@
+import type { FindingMark, FindingsApi } from "./findings.ts";
 import type { InsightsPage } from "./insights/page.ts";
 import type { Section } from "./model/detail.ts";
 import type { Fields } from "./model/json.ts";
@@ -102,6 +103,8 @@ export interface EventRow {
   isUnparsed: boolean;
   /** What happened to the file just before this event. */
   marker: string | null;
+  /** Gravest first, and empty until findings are asked for. */
+  findings: FindingMark[];
 }
 
 export interface Page<Item> {
@@ -219,6 +222,7 @@ export interface StepRow {
   words: Phrase;
   badges: Words[];
   durationMs: number | null;
+  findings: FindingMark[];
 }
 
 export interface StepDetail extends Clipped {
@@ -297,7 +301,7 @@ export interface SourceApi {
   stopIndexing(source: SourceId): void;
   resumeIndexing(source: SourceId): void;
   anchorOf(ref: EventRef): Anchor | null;
-  anchored(source: SourceId, anchors: Anchor[]): (EventRow | null)[];
+  anchored(anchors: (Anchor & { source: SourceId })[]): (EventRow | null)[];
   event(ref: EventRef, isWhole?: boolean): EventDetail | null;
   stepOf(ref: EventRef): StepRef | null;
   /** The event that began a step. */
@@ -320,7 +324,7 @@ export interface SourceApi {
 }
 
 /** What a window may ask. */
-export type EngineApi = SourceApi & TimelineApi;
+export type EngineApi = SourceApi & TimelineApi & FindingsApi;
 
 /** What the engine tells a window unasked. */
 export interface EngineEvents {

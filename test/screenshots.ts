@@ -19,6 +19,10 @@ await timeline.locator('[aria-rowindex="13"]').click();
 await capture("timeline");
 
 await button(/^desktop-faults/).click();
+await tab("Findings");
+await button("Line 150").click();
+await capture("findings");
+
 await tab("Messages");
 await page.getByRole("option", { name: /Where do rows/ }).click();
 await button("Line 205").waitFor();

@@ -5,6 +5,8 @@ import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { QueryError } from "../../shared/query/syntax.ts";
 import { codeOf, reasonFor } from "../engine/sources/open-store.ts";
+import { compare } from "./compare.ts";
+import { doctor } from "./doctor.ts";
 import { errors } from "./errors.ts";
 import { overlay } from "./overlay.ts";
 import { query } from "./query.ts";
@@ -16,6 +18,7 @@ import { trace } from "./trace.ts";
 import { openWindow } from "./window.ts";
 
 const BAD_INPUT = 2;
+const SOURCE_HELP = "a log, a database, the URL of a server, or - for standard input";
 
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It takes a whole number.");
@@ -45,15 +48,17 @@ function program(): Command {
     .addHelpText("after", examples("turnscope ~/.tallow/debug.log", "cargo run 2>&1 | turnscope -"))
     .action(openWindow);
 
-  const command = (name: string, about: string, ...shown: string[]): Command =>
+  const bareCommand = (name: string, about: string, ...shown: string[]): Command =>
     root
       .command(name)
       .description(about)
-      .argument("<source>", "a log, a database, the URL of a server, or - for standard input")
       .option("--json", "print JSON")
       .addOption(formatOption())
       .option("--show-secrets", "do not mask secrets")
       .addHelpText("after", examples(...shown.map((example) => `turnscope ${name} ${example}`)));
+
+  const command = (...described: Parameters<typeof bareCommand>): Command =>
+    bareCommand(...described).argument("<source>", SOURCE_HELP);
 
   const queryCommand = <Options>(
     run: (source: string, text: string | undefined, options: Options) => Promise<void>,
@@ -109,6 +114,19 @@ function program(): Command {
   )
     .option("--session <name>", "only this session, by its whole name")
     .action(review);
+  bareCommand("doctor", "name the faults, each with the lines that prove it", "debug.log", "*.log --fail-on error")
+    .argument("<source...>", SOURCE_HELP)
+    .addOption(new Option("--fail-on <severity>", "exit with 1 on a finding this grave").choices(["warn", "error"]))
+    .action(doctor);
+  bareCommand(
+    "compare",
+    "set two sources or conversations side by side",
+    "before.ndjson after.ndjson",
+    "chatty.log#c42b7170 chatty.log#f9903b72",
+  )
+    .argument("<before>", "a source, or SOURCE#ID for one of its conversations")
+    .argument("<after>", "the same")
+    .action(compare);
   return root;
 }
 

@@ -3,6 +3,7 @@ import type { StepIndex } from "../../shared/model/tables.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import type * as Protocol from "../../shared/protocol.ts";
 import type { Engine } from "./engine.ts";
+import { Findings } from "./findings/findings.ts";
 import { anchorOf, rowAtAnchor } from "./pages/anchors.ts";
 import { clip } from "./pages/clip.ts";
 import { conversationRoots, conversationRow, rootOf, stepRefOf } from "./pages/conversations.ts";
@@ -26,6 +27,7 @@ function pageOf<Entry, Item>(
 /** One caller's dealings with the engine: what it may see, and the view it is looking at. */
 export class Session implements Protocol.SourceApi {
   readonly timelines: Timelines;
+  readonly findings: Findings;
   readonly #engine: Engine;
   readonly #onChange: () => void;
   readonly #readers = new Map<Protocol.SourceId, { revision: number; reader: Reader }>();
@@ -36,11 +38,9 @@ export class Session implements Protocol.SourceApi {
   constructor(engine: Engine, onChange: () => void = () => {}) {
     this.#engine = engine;
     this.#onChange = onChange;
-    this.timelines = new Timelines(
-      engine,
-      (source) => this.reader(source),
-      () => this.#changed(),
-    );
+    const readerOf = (source: Protocol.SourceId): Reader | undefined => this.reader(source);
+    this.timelines = new Timelines(engine, readerOf, () => this.#changed());
+    this.findings = new Findings(engine, readerOf, () => this.#changed());
     engine.on("change", this.#sourcesChanged);
   }
 
@@ -53,9 +53,10 @@ export class Session implements Protocol.SourceApi {
     const source = this.#engine.sources.get(id);
     if (!source?.store) return undefined;
     const cached = this.#readers.get(id);
-    if (cached?.revision === source.revision && cached.reader.index === source.store.index) return cached.reader;
-    const reader = new Reader(id, source.store, this.#isRevealed);
-    this.#readers.set(id, { revision: source.revision, reader });
+    const isCurrent = cached?.revision === source.revision && cached.reader.index === source.store.index;
+    const reader = isCurrent ? cached.reader : new Reader(id, source.store, this.#isRevealed);
+    if (!isCurrent) this.#readers.set(id, { revision: source.revision, reader });
+    reader.diagnosis = this.findings.latest(id);
     return reader;
   }
 
@@ -94,9 +95,9 @@ export class Session implements Protocol.SourceApi {
     return reader && row !== undefined ? anchorOf(reader, row) : null;
   }
 
-  anchored(source: Protocol.SourceId, anchors: Protocol.Anchor[]): (Protocol.EventRow | null)[] {
-    const reader = this.reader(source);
+  anchored(anchors: (Protocol.Anchor & { source: Protocol.SourceId })[]): (Protocol.EventRow | null)[] {
     return anchors.map((anchor) => {
+      const reader = this.reader(anchor.source);
       const row = reader && rowAtAnchor(reader, anchor);
       return reader && row !== undefined ? eventRow(reader, row) : null;
     });
@@ -212,6 +213,7 @@ export class Session implements Protocol.SourceApi {
   readonly #sourcesChanged = (): void => {
     for (const id of this.#readers.keys()) if (!this.#engine.sources.has(id)) this.#readers.delete(id);
     this.timelines.sourcesChanged();
+    this.findings.sourcesChanged();
     this.#onChange();
   };
 }

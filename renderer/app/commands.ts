@@ -62,6 +62,7 @@ const ACTIONS: Partial<Record<CommandId, () => unknown>> = {
   showTimeline: () => showTab("Timeline"),
   showTrace: () => showTab("Trace"),
   showMessages: () => showTab("Messages"),
+  showFindings: () => showTab("Findings"),
   showInsights: () => showTab("Insights"),
   toggleFollow: withSource((source) => setPaused(source, !isPaused(useApp.getState(), source))),
   toggleWrap: () => togglePreference("wrapLines"),

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { sentence } from "../../shared/model/phrase.ts";
 import type { SourceStatus } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
+import { Findings } from "../findings/findings.tsx";
 import { Insights } from "../insights/insights.tsx";
 import { Messages } from "../messages/messages.tsx";
 import { activeSource, type Tab, tabOf, useApp } from "../state/store.ts";
@@ -42,6 +43,7 @@ function contentOf(source: SourceStatus, tab: Tab): ReactNode {
     );
   }
   if (tab === "Timeline") return <Timeline source={source} />;
+  if (tab === "Findings") return <Findings source={source} />;
   if (tab === "Insights") return <Insights source={source} />;
   const View = tab === "Trace" ? TraceView : Messages;
   return (

@@ -1,5 +1,6 @@
 import { ArrowLeft, ArrowRight, Pause } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
+import { FindingsCount } from "../findings/findings-count.tsx";
 import { showTab } from "../state/actions.ts";
 import { activeSource, isPaused, TABS, tabOf, useApp } from "../state/store.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
@@ -8,6 +9,7 @@ import { runCommand } from "./commands.ts";
 
 export function TopBar(): ReactNode {
   const current = useApp((state) => tabOf(state, activeSource(state)));
+  const source = useApp((state) => activeSource(state)?.id);
   const isHeld = useApp((state) => isPaused(state, activeSource(state)?.id ?? 0));
   const canGoBack = useApp(({ past }) => past.length > 0);
   const canGoForward = useApp(({ future }) => future.length > 0);
@@ -35,6 +37,7 @@ export function TopBar(): ReactNode {
             onClick={() => showTab(tab)}
           >
             {tab}
+            {tab === "Findings" && source !== undefined && <FindingsCount key={source} source={source} />}
           </button>
         ))}
       </div>

@@ -60,7 +60,9 @@ function SectionView({ section, whole }: { section: Section; whole(): Promise<Se
     return (
       <div className={`note ${section.tone}`}>
         <h3>{section.title}</h3>
-        <p>{section.text}</p>
+        <p>
+          <LogText text={section.text} />
+        </p>
       </div>
     );
   }

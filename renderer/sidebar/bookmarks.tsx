@@ -9,7 +9,7 @@ import { showInTimeline } from "../state/timeline.ts";
 import { IconButton } from "../ui/controls.tsx";
 
 export function Bookmarks({ source, isMerged }: { source: SourceStatus; isMerged: boolean }): ReactNode {
-  const bookmarks = useBookmarks(source);
+  const bookmarks = useBookmarks([source]);
   if (bookmarks.length === 0) return null;
   return (
     <>

@@ -1,5 +1,4 @@
-import { useMemo } from "react";
-import type { EventRef, EventRow, SourceStatus } from "../../shared/protocol.ts";
+import type { EventRef, EventRow, SourceId, SourceStatus } from "../../shared/protocol.ts";
 import { type Bookmark, isSameBookmark } from "../../shared/settings.ts";
 import { engine } from "../engine/connection.ts";
 import { host } from "../engine/host.ts";
@@ -12,19 +11,29 @@ function pathOf({ path }: SourceStatus): string {
   return path ?? "-";
 }
 
-function bookmarksOf(all: Bookmark[] | undefined, path: string): Bookmark[] {
-  return (all ?? []).filter((bookmark) => bookmark.path === path).sort((a, b) => a.offset - b.offset);
+function bookmarksOf(all: Bookmark[] | undefined, sources: SourceStatus[]): (Bookmark & { source: SourceId })[] {
+  return sources.flatMap((source) =>
+    (all ?? [])
+      .filter(({ path }) => path === pathOf(source))
+      .sort((a, b) => a.offset - b.offset)
+      .map((bookmark) => ({ ...bookmark, source: source.id })),
+  );
 }
 
-/** A source's bookmarks, each with its event: null if that is gone, undefined until it is known. */
-export function useBookmarks(source: SourceStatus): { bookmark: Bookmark; row: EventRow | null | undefined }[] {
-  const all = useApp((state) => state.host?.bookmarks);
-  const path = pathOf(source);
-  const bookmarks = useMemo(() => bookmarksOf(all, path), [all, path]);
-  const { value, args } = useAnswer("anchored", bookmarks.length > 0 ? [source.id, bookmarks] : null, [source.id]);
-  return bookmarks.map((bookmark) => ({
+/** The sources' bookmarks, each with its event: null if that is gone, undefined until it is known. */
+export function useBookmarks(sources: SourceStatus[]): { bookmark: Bookmark; row: EventRow | null | undefined }[] {
+  const bookmarks = bookmarksOf(
+    useApp((state) => state.host?.bookmarks),
+    sources,
+  );
+  const { value, args } = useAnswer(
+    "anchored",
+    bookmarks.length > 0 ? [bookmarks] : null,
+    sources.map(({ id }) => id),
+  );
+  return bookmarks.map(({ source: _source, ...bookmark }) => ({
     bookmark,
-    row: value?.[args?.[1].findIndex((asked) => isSameBookmark(asked as Bookmark, bookmark)) ?? -1],
+    row: value?.[args?.[0].findIndex((asked) => isSameBookmark({ ...bookmark, ...asked }, bookmark)) ?? -1],
   }));
 }
 
@@ -62,10 +71,8 @@ export async function goToNextBookmark(): Promise<void> {
   const state = useApp.getState();
   const shown = mergedWith(state, activeSource(state)?.id ?? 0);
   const sources = state.sources.filter(({ id }) => shown.includes(id));
-  const found = await Promise.all(
-    sources.map((source) => engine().anchored(source.id, bookmarksOf(state.host?.bookmarks, pathOf(source)))),
-  );
-  const marked = found.flat().flatMap((row) => row?.ref ?? []);
+  const found = await engine().anchored(bookmarksOf(state.host?.bookmarks, sources));
+  const marked = found.flatMap((row) => row?.ref ?? []);
   const selected = state.selection?.event;
   const current = marked.findIndex((ref) => sameEvent(ref, selected));
   const isAfter = ({ source, offset }: EventRef): boolean => source === selected?.source && offset > selected.offset;

@@ -3,7 +3,7 @@ import type { HostState } from "../../shared/host.ts";
 import type { ConversationRef, EventRef, SourceId, SourceStatus, StepRef } from "../../shared/protocol.ts";
 import { DEFAULT_PREFERENCES, type Preferences } from "../../shared/settings.ts";
 
-export const TABS = ["Timeline", "Trace", "Messages", "Insights"] as const;
+export const TABS = ["Timeline", "Trace", "Messages", "Findings", "Insights"] as const;
 export type Tab = (typeof TABS)[number];
 
 /** An event and its step are selected together. `subject` is the one that the user chose, which the inspector shows. */

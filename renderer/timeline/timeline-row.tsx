@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { formatDuration } from "../../shared/model/units.ts";
 import type { EventRow, TimelineRow } from "../../shared/protocol.ts";
 import type { Preferences } from "../../shared/settings.ts";
+import { alertOfMarks, Marks } from "../findings/marks.tsx";
 import { FilterButtons } from "../ui/filter-buttons.tsx";
 import { clock, fullTime, timeRemark } from "../ui/time.ts";
 import { LogText, PhraseText } from "../ui/words.tsx";
@@ -71,7 +72,7 @@ export function TimelineRowView({
       aria-rowindex={index + 1}
       aria-selected={isSelected}
       className={`list-row event-row ${marker ? "marked" : ""} ${isContext ? "context" : ""}`}
-      data-alert={alert}
+      data-alert={alert === "bad" ? alert : (alertOfMarks(row.findings) ?? alert)}
       data-kind={stepKind ?? ""}
       onClick={({ shiftKey }) => onSelect(shiftKey)}
       onPointerMove={() => setIsHovered(true)}
@@ -94,6 +95,7 @@ export function TimelineRowView({
       </span>
       <span role="gridcell" className="event-summary clipped">
         {isBookmarked && <Bookmark className="bookmarked" role="img" aria-label="Bookmarked" />}
+        <Marks findings={row.findings} />
         {remark && (
           <span className="badge muted" title="Compared with the time of the row above">
             {remark}

@@ -52,7 +52,7 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const times = usePreference("times");
   const format = source.format?.id ?? "";
   const columns = useColumns(format);
-  const bookmarks = useBookmarks(source);
+  const bookmarks = useBookmarks(sources);
 
   const view = viewOf(
     sources.map(({ id }) => id),

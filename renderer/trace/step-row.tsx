@@ -16,6 +16,7 @@ import type { ReactNode } from "react";
 import type { StepKindName } from "../../shared/model/step.ts";
 import { formatDuration } from "../../shared/model/units.ts";
 import type { StepRow } from "../../shared/protocol.ts";
+import { alertOfMarks, CompactMark, Marks } from "../findings/marks.tsx";
 import { Badges, LogText, PhraseText } from "../ui/words.tsx";
 
 export const STEP_ROW_HEIGHT = 28;
@@ -105,7 +106,7 @@ export function StepRowView({
       aria-selected={isSelected}
       className="list-row step-row"
       data-kind={kind}
-      data-alert={alert}
+      data-alert={alert === "bad" ? alert : (alertOfMarks(row.findings) ?? alert)}
       onClick={onSelect}
       onDoubleClick={onFit}
     >
@@ -125,6 +126,11 @@ export function StepRowView({
           <PhraseText words={words} highlight={highlight} />
         </span>
         <Badges badges={badges} />
+        {status === "ok" && row.findings.length === 1 ? (
+          <Marks findings={row.findings} />
+        ) : (
+          <CompactMark findings={row.findings} />
+        )}
       </span>
       <span className={runningMs === null ? "mono right muted" : "mono right warn"}>
         {durationMs !== null && formatDuration(durationMs)}

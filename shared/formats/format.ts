@@ -7,6 +7,7 @@ import type { Phrase, Words } from "../model/phrase.ts";
 import type { Role } from "../model/step.ts";
 import type { SourceReader, StepView } from "../model/step-view.ts";
 import type { Row } from "../model/tables.ts";
+import type { Rule } from "../rules/rule.ts";
 import type { Field } from "../scan/fields.ts";
 import type { Grammar } from "../scan/grammar.ts";
 import type { ScannedRecord } from "../scan/scanned-record.ts";
@@ -37,6 +38,10 @@ export interface Conversations {
   label(step: StepView): StepLabel;
   explain(step: StepView): Section[];
   message(step: StepView, role: Role): MessageText;
+  /** A tool call's arguments, where they are logged, and whether the producer redacted or cut them. */
+  call?(step: StepView): { args?: Json; isAltered?: boolean };
+  /** Why a call failed. Absent where the source never says. */
+  errorOf?(step: StepView): string;
   /** Set where the source does not record which step used which tokens. */
   usageRemark?: string;
   linkedFile?(step: StepView): LinkedFile | undefined;
@@ -86,6 +91,10 @@ interface FormatBase {
   hasTargets?: boolean;
   /** The fields that hold a request's id, for `request:`. */
   requestIdFields?: readonly string[];
+  /** Kinds of event that, below level warn, hold only numbers, ids and repeated text. No secret is sought there. */
+  kindsWithoutText?: readonly string[];
+  /** Its own rules, beside those for every format. */
+  rules?: readonly Rule[];
   summarize(fields: Fields, kind: string): Phrase;
   /** What the inspector shows above a record's fields. */
   explain?(fields: Fields, kind: string): Section[];

@@ -3,7 +3,16 @@ import type { Level } from "./level.ts";
 import { Status, StepFlag, StepKind, type Usage } from "./step.ts";
 import { type SymbolId, Symbols } from "./symbols.ts";
 import { Positions } from "./table.ts";
-import { EventFlag, EventTable, NO_STEP, type Row, type StepIndex, StepTable, UsageTable } from "./tables.ts";
+import {
+  ClueTable,
+  EventFlag,
+  EventTable,
+  NO_STEP,
+  type Row,
+  type StepIndex,
+  StepTable,
+  UsageTable,
+} from "./tables.ts";
 
 const MAX_UNTIMED_RUN = 50;
 
@@ -15,6 +24,7 @@ export class EventIndex {
   readonly events = new EventTable();
   readonly steps = new StepTable();
   readonly usage = new UsageTable();
+  readonly clues = new ClueTable();
   readonly symbols: Symbols;
   /** Root steps by conversation id, in order of first appearance. */
   readonly conversations = new Map<SymbolId, StepIndex>();
@@ -178,15 +188,26 @@ export class EventIndex {
     }
   }
 
-  addUsage(step: StepIndex, used: Usage): void {
+  addUsage(step: StepIndex, used: Usage, ordinal = 0): void {
     const { usage } = this;
     const entry = usage.add();
     usage.step[entry] = step;
+    if (ordinal > 0) usage.ordinal[entry] = ordinal;
     usage.input[entry] = used.input ?? Number.NaN;
     usage.cacheRead[entry] = used.cacheRead ?? Number.NaN;
     usage.cacheWrite[entry] = used.cacheWrite ?? Number.NaN;
     usage.output[entry] = used.output ?? Number.NaN;
     usage.costUsd[entry] = used.costUsd ?? Number.NaN;
+  }
+
+  addClue(rule: string, row: Row, { step = NO_STEP, item = 0, detail = 0 } = {}): void {
+    const { clues } = this;
+    const clue = clues.add();
+    clues.rule[clue] = this.symbols.idOf(rule);
+    clues.row[clue] = row;
+    clues.step[clue] = step;
+    clues.item[clue] = item;
+    clues.detail[clue] = detail;
   }
 
   /** Makes a step findable by the hash of its id. */
@@ -203,7 +224,7 @@ export class EventIndex {
 
   /** Until the returned function takes them back, changes are recorded. */
   beginDraft(): () => void {
-    const tables = [this.events, this.steps, this.usage].map((table) => ({ table, length: table.length }));
+    const tables = [this.events, this.steps, this.usage, this.clues].map((table) => ({ table, length: table.length }));
     const { unparsed } = this;
     const undo: (() => void)[] = [];
     this.#undo = undo;

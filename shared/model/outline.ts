@@ -34,6 +34,7 @@ export interface OutlineStep {
   flags?: number;
   start?: number | null;
   durationMs?: number | null;
+  clues?: { rule: string; detail?: number }[];
 }
 
 /** One stored conversation without its text: small enough to keep, so that only a changed one is read again. */
@@ -44,7 +45,7 @@ export interface Outline {
   updated: number | null;
   events: OutlineEvent[];
   steps: OutlineStep[];
-  usage: (Usage & { step: number })[];
+  usage: (Usage & { step: number; ordinal?: number })[];
 }
 
 /** Returns the conversation's root step. */
@@ -67,16 +68,29 @@ export function addOutline(index: EventIndex, outline: Outline): StepIndex {
   steps.start[root] = outline.start ?? Number.NaN;
   steps.durationMs[root] = Math.max(0, (outline.updated ?? Number.NaN) - steps.start[root]);
   if (outline.events.some(({ isDamaged }) => isDamaged)) steps.ending[root] = symbols.idOf("damaged");
-  for (const { kind, parent, event, part = 0, name = "", status, ending, flags, start, durationMs } of outline.steps) {
+  for (const {
+    kind,
+    parent,
+    event,
+    part = 0,
+    name = "",
+    status,
+    ending,
+    flags,
+    start,
+    durationMs,
+    clues,
+  } of outline.steps) {
     const step = index.open(kind, stepAt(parent), firstRow + event, symbols.idOf(name), flags);
     index.settle(step, status, ending);
     steps.part[step] = part;
     steps.start[step] = start ?? Number.NaN;
     steps.durationMs[step] = durationMs ?? Number.NaN;
+    for (const { rule, detail } of clues ?? []) index.addClue(rule, firstRow + event, { step, detail });
   }
   for (const [position, { step }] of outline.events.entries()) index.attach(firstRow + position, stepAt(step));
   // Nothing has seen these rows yet, so filing them out of order revised nothing.
   index.revisions.length = 0;
-  for (const used of outline.usage) index.addUsage(stepAt(used.step), used);
+  for (const used of outline.usage) index.addUsage(stepAt(used.step), used, used.ordinal);
   return root;
 }

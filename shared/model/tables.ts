@@ -57,9 +57,21 @@ export class StepTable extends Table {
 /** One entry per model request that reported what it used. Unknown counts are NaN. */
 export class UsageTable extends Table {
   step = new Uint32Array();
+  /** Which request of its turn it was, from 1; 0 where the source does not say. */
+  ordinal = new Uint32Array();
   input = new Float64Array();
   cacheRead = new Float64Array();
   cacheWrite = new Float64Array();
   output = new Float64Array();
   costUsd = new Float64Array();
+}
+
+/** What was noticed for a rule while a record's values were at hand, which the other tables do not keep. */
+export class ClueTable extends Table {
+  rule = new Uint32Array();
+  row = new Uint32Array();
+  step = new Uint32Array();
+  /** Which part of the record's subject it is about, and a figure. Both are in the rule's own terms. */
+  item = new Uint32Array();
+  detail = new Float64Array();
 }

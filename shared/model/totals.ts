@@ -81,7 +81,7 @@ function sum(column: Float64Array, entries: readonly number[] | number): number 
   return isKnown ? total : null;
 }
 
-function sumTokens(usage: UsageTable, entries: readonly number[] | number): Tokens {
+export function sumTokens(usage: UsageTable, entries: readonly number[] | number): Tokens {
   return {
     input: sum(usage.input, entries),
     cacheRead: sum(usage.cacheRead, entries),

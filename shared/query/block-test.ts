@@ -2,9 +2,10 @@ import type { LogFormat } from "../formats/format.ts";
 import { Cleaner, withoutEscapes } from "../scan/clean.ts";
 import { parseRecord, trimRecord } from "../scan/record.ts";
 import { Byte, Slice } from "../scan/slice.ts";
+import { SecretHints } from "../secrets/hints.ts";
 import { Needle } from "./needle.ts";
 import { recordTest, spellingsOf } from "./record-test.ts";
-import type { FieldTerm, Term } from "./syntax.ts";
+import type { FieldTerm, Sought } from "./syntax.ts";
 
 /** Records that lie side by side in a buffer. */
 export interface Block {
@@ -30,18 +31,21 @@ function clueOf(term: FieldTerm, impliedKeys: readonly string[]): string | undef
   return clues.toSorted((a, b) => b.length - a.length)[0]?.toLowerCase();
 }
 
+let secretHints: SecretHints | undefined;
+
 /** Tests one term on blocks of records. Searching the bytes first spares nearly all of them being decoded or parsed. */
 export class BlockTest {
   readonly #format: LogFormat;
   readonly #matches: ReturnType<typeof recordTest>;
   readonly #needles: Needle[];
+  readonly #hints: SecretHints | undefined;
   /** Whether finding a needle settles it. */
   readonly #isExact: boolean;
   /** By a record's grammar: whether it must hold a needle to match. */
   readonly #needsNeedle: boolean[];
   readonly #cleaner = new Cleaner();
 
-  constructor(term: Term, format: LogFormat) {
+  constructor(term: Sought, format: LogFormat) {
     this.#format = format;
     this.#matches = recordTest(term, format.payloadKey);
     const impliedKeys = format.grammars.flatMap((grammar) => grammar.impliedKeys ?? []);
@@ -50,6 +54,7 @@ export class BlockTest {
     const isSeekable = term.type === "text" && !/İ|i\u0307/.test(term.text);
     const texts = isSeekable ? spellingsOf(term.text) : clue ? [clue] : [];
     this.#needles = texts.filter(Boolean).map((text) => new Needle(text));
+    if (term.type === "leak") this.#hints = secretHints ??= new SecretHints();
     this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
     this.#needsNeedle = [undefined, ...format.grammars].map(
       (grammar) => this.#needles.length > 0 && (term.type === "text" || grammar?.impliedKeys !== undefined),
@@ -71,6 +76,7 @@ export class BlockTest {
       if (mask[at] === 0) continue;
       grammar = grammars[at];
       if (found[at] === 0 && this.#needsNeedle[grammar]) mask[at] = 0;
+      else if (this.#hints && !this.#hints.isIn(chunk, bounds[at], bounds[at + 1])) mask[at] = 0;
       else if (!this.#isExact) {
         raw = trimRecord(chunk.text(bounds[at], bounds[at + 1]));
         mask[at] = Number(this.#matches(record));
@@ -80,12 +86,18 @@ export class BlockTest {
 
   #find(chunk: Slice, { bounds, mask }: Block, hasEscapes: boolean): Uint8Array {
     const found = new Uint8Array(mask.length);
-    const end = bounds[mask.length];
     for (const needle of this.#needles) {
-      for (let record = 0; record < mask.length; record++) {
+      for (let record = 0, stretchEnd = 0; record < mask.length; record++) {
         if (mask[record] === 0) continue;
+        // One search covers a whole stretch of wanted records.
+        if (stretchEnd <= record)
+          for (stretchEnd = record + 1; stretchEnd < mask.length && mask[stretchEnd] === 1; ) stretchEnd++;
+        const end = bounds[stretchEnd];
         const hit = hasEscapes ? needle.hintIn(chunk, bounds[record], end) : needle.indexIn(chunk, bounds[record], end);
-        if (hit < 0) break;
+        if (hit < 0) {
+          record = stretchEnd;
+          continue;
+        }
         while (bounds[record + 1] <= hit) record++;
         if (!hasEscapes || this.#isInColour(needle, chunk, bounds[record], bounds[record + 1])) found[record] = 1;
       }
@@ -97,4 +109,15 @@ export class BlockTest {
     const text = this.#cleaner.clean(chunk, start, chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end);
     return needle.indexIn(text, text.start, text.end) >= 0;
   }
+}
+
+/** Keeps the records that pass any of the tests. */
+export function runAny([first, ...others]: BlockTest[], block: Block): void {
+  const masks = others.map((test) => {
+    const mask = block.mask.slice();
+    test.run({ ...block, mask });
+    return mask;
+  });
+  first.run(block);
+  for (const mask of masks) for (let at = mask.indexOf(1); at >= 0; at = mask.indexOf(1, at + 1)) block.mask[at] = 1;
 }

@@ -1,5 +1,6 @@
 import { asFields, asText, type Fields, isFields, type Json, parseNumber } from "../model/json.ts";
-import type { FieldTerm, Term } from "./syntax.ts";
+import { findLeaks } from "../secrets/leaks.ts";
+import type { FieldTerm, Sought } from "./syntax.ts";
 import { compare, parseAmount, parseMoment, wildcardTest } from "./values.ts";
 
 // What a term means for one record. The fast paths elsewhere only find out sooner what these functions would say.
@@ -84,7 +85,8 @@ export interface LazyRecord {
   fields(): Fields;
 }
 
-export function recordTest(term: Term, payloadKey: string | undefined): (record: LazyRecord) => boolean {
+export function recordTest(term: Sought, payloadKey: string | undefined): (record: LazyRecord) => boolean {
+  if (term.type === "leak") return (record) => findLeaks(record.text()).length > 0;
   if (term.type === "field") {
     const matches = fieldsTest(term, payloadKey);
     return (record) => matches(record.fields());

@@ -42,8 +42,13 @@ const PATTERNS = [
   /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----((?:[\w+/=\s\\:,]|-(?!----)){1,20000})/dg,
 ];
 
-const SHAPE_HINT =
-  /sk-|k_[lt]|whsec_|gh[pousr]_|_pat_|pat-|xox|xapp-|A[KS]IA|AIza|ya29|(?:hf|npm|r8)_|gsk_|(?:xai|pplx|tvly|pypi)-|SG\.|eyJ|earer|EARER|@|\.slack\.|discord| -p|<[pstaPSTA]|[?&][ksX]|curl |-BEGIN/;
+/** Whatever the patterns match holds one of these, or else a sensitive name. */
+export const SHAPE_HINTS = [
+  ..."sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- xox xapp- AKIA ASIA AIza ya29".split(" "),
+  ..."hf_ npm_ gsk_ r8_ xai- pplx- tvly- pypi- SG. eyJ earer EARER -BEGIN".split(" "),
+  ..."hooks.slack discord mysql sshpass login curl key= sig= ignature= :// :\\/".split(" "),
+];
+const SHAPE_HINT = new RegExp(`${SHAPE_HINTS.join("|").replace(/[.\\]/g, "\\$&")}|<[pstaPSTA]`);
 const NAME_HINT = new RegExp(SENSITIVE_PART, "gi");
 const NAME_CHARACTER = /[\w-]/;
 const SEPARATOR =

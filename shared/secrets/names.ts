@@ -7,7 +7,8 @@
 export type Sensitivity = "secret" | "token" | "header";
 
 /** Every sensitive name holds one of these, which spares other text a closer look. */
-export const SENSITIVE_PART = /key|token|secret|pass|pwd|auth|cookie|credential|jwt|bearer/i;
+export const SENSITIVE_PARTS = "key token secret pass pwd auth cookie credential jwt bearer".split(" ");
+export const SENSITIVE_PART = new RegExp(SENSITIVE_PARTS.join("|"), "i");
 
 const SECRET_WORD = /password|passwd|passphrase|secret(?!ar)|credential|(?:api|access|private) ?key/;
 const HARMLESS_LAST_WORD =
@@ -34,7 +35,7 @@ function judge(name: string): Sensitivity | undefined {
   return isToken && !PLAIN_TOKEN.test(words) ? "token" : undefined;
 }
 
-const MAX_NAME_LENGTH = 100;
+export const MAX_NAME_LENGTH = 100;
 const verdicts = new Map<string, Sensitivity | null>();
 
 export function sensitivityOf(name: string): Sensitivity | undefined {

@@ -143,7 +143,7 @@ test("an anchor finds its event in another run, but not another event in its pla
   const first = await open(path);
   const anchor = first.session.anchorOf(first.rows()[1].ref);
   const again = await open(path);
-  expect(again.session.anchored(again.id, [anchor])).toMatchObject([{ line: 2 }]);
+  expect(again.session.anchored([{ ...anchor, source: again.id }])).toMatchObject([{ line: 2 }]);
   const rewritten = await open(fileWith(at(3) + at(4)));
-  expect(rewritten.session.anchored(rewritten.id, [anchor])).toEqual([null]);
+  expect(rewritten.session.anchored([{ ...anchor, source: rewritten.id }])).toEqual([null]);
 });

@@ -4,6 +4,7 @@ import { known, STEP_KIND_NAMES, StepKind } from "../../../shared/model/step.ts"
 import { EventFlag, NO_STEP, type Row } from "../../../shared/model/tables.ts";
 import type { Clipped, EventDetail, EventRow } from "../../../shared/protocol.ts";
 import { stepRefOf, titleOf } from "./conversations.ts";
+import { findingSections, markOf } from "./findings.ts";
 import type { Reader } from "./reader.ts";
 
 export function kindOf(reader: Reader, row: Row): string {
@@ -40,6 +41,7 @@ export function eventRow(reader: Reader, row: Row): EventRow {
     durationMs: durationMs === null ? null : Number(durationMs.toPrecision(7)),
     isUnparsed: (events.flags[row] & EventFlag.Unparsed) !== 0,
     marker: reader.store.markerAt(row),
+    findings: reader.diagnosis?.atRow(row).map(markOf) ?? [],
   };
 }
 
@@ -50,7 +52,10 @@ export function eventDetail(reader: Reader, row: Row): Omit<EventDetail, keyof C
   const raw = reader.raw(row);
   return {
     row: eventRow(reader, row),
-    sections: isBareText(reader, row) ? [] : (reader.format.explain?.(fields, kindOf(reader, row)) ?? []),
+    sections: [
+      ...findingSections(reader, reader.diagnosis?.atRow(row)),
+      ...(isBareText(reader, row) ? [] : (reader.format.explain?.(fields, kindOf(reader, row)) ?? [])),
+    ],
     raw,
     fields,
     bytes: Buffer.byteLength(raw),

@@ -1,11 +1,12 @@
 import type { Conversations, Format } from "../../../shared/formats/format.ts";
 import type { EventIndex } from "../../../shared/model/event-index.ts";
 import type { Fields } from "../../../shared/model/json.ts";
-import type { SourceReader } from "../../../shared/model/step-view.ts";
 import type { Row, StepIndex } from "../../../shared/model/tables.ts";
 import { Trace } from "../../../shared/model/trace.ts";
 import type { EventRef, SourceId } from "../../../shared/protocol.ts";
+import type { RuleSource } from "../../../shared/rules/rule.ts";
 import { maskFields, maskRaw, maskText } from "../../../shared/secrets/mask.ts";
+import type { Diagnosis } from "../findings/diagnosis.ts";
 import type { Store } from "../sources/store.ts";
 
 const CACHED_RECORDS = 1000;
@@ -14,11 +15,13 @@ const CACHED_RECORDS = 1000;
  * One source at one moment, as one caller may see it. All text leaves the engine through here, and is masked here,
  * before anything is cut or summarized, so that no part of a secret can survive in a summary.
  */
-export class Reader implements SourceReader {
+export class Reader implements RuleSource {
   readonly source: SourceId;
   readonly store: Store;
   readonly index: EventIndex;
   readonly format: Format;
+  /** What the rules have found so far, if the caller has set them to work. */
+  diagnosis: Diagnosis | undefined;
   readonly #isRevealed: boolean;
   readonly #fields = new Map<Row, Fields>();
   readonly #remembered = new Map<string, unknown>();

@@ -19,6 +19,7 @@ import type { Trace } from "../../../shared/model/trace.ts";
 import type { Clipped, ConversationRef, StepDetail, StepRow, TraceShape } from "../../../shared/protocol.ts";
 import { countsOf, lastActive, titleOf } from "./conversations.ts";
 import { kindOf } from "./events.ts";
+import { findingSections, markOf } from "./findings.ts";
 import type { Reader } from "./reader.ts";
 
 /** What the steps of a conversation used, by the step that used it. */
@@ -128,6 +129,7 @@ export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow 
       isInferred && muted("inferred"),
     ].filter((badge) => badge !== false),
     durationMs: known(durationOf(reader, step)),
+    findings: reader.diagnosis?.atStep(step).map(markOf) ?? [],
   };
 }
 
@@ -154,6 +156,7 @@ export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<
     start: known(steps.start[step]),
     usage: usageUnder(reader, trace, step),
     sections: [
+      ...findingSections(reader, reader.diagnosis?.atStep(step)),
       ...noteSection(
         "Inferred",
         isInferred && "The log does not say where this belongs. It is placed by order and timing.",

@@ -8,7 +8,7 @@ import { InputError } from "../../../shared/model/limits.ts";
 import { addOutline, type Outline, type StoredRecord } from "../../../shared/model/outline.ts";
 import type { Row, StepIndex } from "../../../shared/model/tables.ts";
 import { recordTest } from "../../../shared/query/record-test.ts";
-import type { Term } from "../../../shared/query/syntax.ts";
+import type { Sought } from "../../../shared/query/syntax.ts";
 import { guardedBy } from "../workers/jobs.ts";
 import { Connection } from "./connection.ts";
 import type { Place, Progress, Store } from "./store.ts";
@@ -138,15 +138,14 @@ export class DatabaseStore implements Store {
     return Math.min(first + TEST_BATCH_ROWS, this.index.events.length);
   }
 
-  async test(term: Term, first: Row, mask: Uint8Array): Promise<void> {
-    const matches = recordTest(term, undefined);
+  async test(terms: Sought[], first: Row, mask: Uint8Array): Promise<void> {
+    const tests = terms.map((term) => recordTest(term, undefined));
     const wanted = [...mask.keys()].filter((at) => mask[at] === 1 && first + at < this.index.events.length);
     const records = wanted.map((at) => this.#record(first + at));
-    guardedBy(term, () => {
+    guardedBy(terms, () => {
       for (const [position, { fields, damagedText }] of records.entries()) {
-        mask[wanted[position]] = Number(
-          matches({ text: () => damagedText ?? printJson(fields), fields: () => fields }),
-        );
+        const record = { text: () => damagedText ?? printJson(fields), fields: () => fields };
+        mask[wanted[position]] = Number(tests.some((matches) => matches(record)));
       }
     });
   }

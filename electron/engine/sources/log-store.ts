@@ -6,9 +6,9 @@ import type { Fields } from "../../../shared/model/json.ts";
 import { Symbols } from "../../../shared/model/symbols.ts";
 import { bisect } from "../../../shared/model/table.ts";
 import type { Row } from "../../../shared/model/tables.ts";
-import type { Term } from "../../../shared/query/syntax.ts";
+import type { Sought } from "../../../shared/query/syntax.ts";
 import { parseRecord, trimRecord } from "../../../shared/scan/record.ts";
-import { JOBS } from "../workers/jobs.ts";
+import { hasRegex, JOBS } from "../workers/jobs.ts";
 import { Indexer, type Scanning } from "./indexer.ts";
 import { LogFile } from "./log-file.ts";
 import type { Place, Progress, Store } from "./store.ts";
@@ -128,7 +128,7 @@ export class LogStore implements Store {
     return first + bisect(count, (at) => offset[first + at] - offset[first] > TEST_BATCH_BYTES);
   }
 
-  async test(term: Term, first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void> {
+  async test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void> {
     const { events } = this.index;
     const end = first + mask.length;
     if (end > events.length) return;
@@ -136,12 +136,9 @@ export class LogStore implements Store {
     offsets.set(events.offset.subarray(first, end));
     offsets[mask.length] = this.#endOf(end - 1);
     const { fd } = this.#generationOf(first).file;
-    const job = { fd, format: this.format.id, term, offsets, grammars: events.grammar.slice(first, end), mask };
+    const job = { fd, format: this.format.id, terms, offsets, grammars: events.grammar.slice(first, end), mask };
     // A regex may take its time, and must not take this thread's.
-    const isQuick =
-      offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES &&
-      term.type !== "regex" &&
-      !("regex" in term && term.regex);
+    const isQuick = offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES && !terms.some(hasRegex);
     mask.set(isQuick ? JOBS.test(job) : await this.#scanning.pool.run("test", job));
   }
 

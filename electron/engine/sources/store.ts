@@ -3,7 +3,7 @@ import type { EventIndex } from "../../../shared/model/event-index.ts";
 import type { Fields } from "../../../shared/model/json.ts";
 import type { Row, StepIndex } from "../../../shared/model/tables.ts";
 import type { EventRef } from "../../../shared/protocol.ts";
-import type { Term } from "../../../shared/query/syntax.ts";
+import type { Sought } from "../../../shared/query/syntax.ts";
 
 export type Place = Omit<EventRef, "source">;
 
@@ -36,7 +36,7 @@ export interface Store {
   markerAt(row: Row): string | null;
   /** Where a batch of rows to test should end, so that it is a moment's work. */
   batchEnd(first: Row): Row;
-  /** Clears the entries of `mask`, which stands for the rows from `first` on, whose records do not match. */
-  test(term: Term, first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void>;
+  /** Clears the entries of `mask`, which stands for the rows from `first` on, whose records match none of the terms. */
+  test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void>;
   close(): void;
 }

@@ -21,7 +21,7 @@ const NOTICE_INTERVAL_MS = 200;
 async function sift(plan: Plan, store: Store, first: Row, mask: Mask): Promise<void> {
   if (plan.type === "columns") plan.sieve(mask, first);
   else if (plan.type === "records") {
-    if (mask.includes(1)) await store.test(plan.term, first, mask);
+    if (mask.includes(1)) await store.test([plan.term], first, mask);
   } else if (plan.type === "and") {
     for (const part of plan.parts) await sift(part, store, first, mask);
   } else {

@@ -3,8 +3,8 @@ import { Script } from "node:vm";
 import type { LogFormat } from "../../../shared/formats/format.ts";
 import { formatById } from "../../../shared/formats/index.ts";
 import { InputError } from "../../../shared/model/limits.ts";
-import { BlockTest } from "../../../shared/query/block-test.ts";
-import type { Term } from "../../../shared/query/syntax.ts";
+import { BlockTest, runAny } from "../../../shared/query/block-test.ts";
+import type { Sought } from "../../../shared/query/syntax.ts";
 import { type Batch, Scanner } from "../../../shared/scan/scanner.ts";
 import { Byte, PADDING } from "../../../shared/scan/slice.ts";
 
@@ -21,7 +21,8 @@ export interface ScanJob {
 export interface TestJob {
   fd: number;
   format: string;
-  term: Term;
+  /** A record passes if it has any of them. */
+  terms: Sought[];
   /** Where each record starts in the file, and then where the last one ends. */
   offsets: Float64Array;
   grammars: Uint8Array;
@@ -56,9 +57,13 @@ function scan({ fd, format, start, end, isMidFile }: ScanJob): Batch {
 
 const PATTERN_TIME_LIMIT_MS = 2000;
 
+export function hasRegex(term: Sought): boolean {
+  return term.type === "regex" || (term.type === "field" && term.regex !== undefined);
+}
+
 /** A user's regex may backtrack for ever, and only the time limit of a script can stop it. */
-export function guardedBy(term: Term, work: () => void): void {
-  if (term.type === "text" || (term.type === "field" && !term.regex)) {
+export function guardedBy(terms: Sought[], work: () => void): void {
+  if (!terms.some(hasRegex)) {
     work();
     return;
   }
@@ -74,9 +79,9 @@ export function guardedBy(term: Term, work: () => void): void {
 const MAX_GAP_BYTES = 16_384;
 const BLOCK_BYTES = 1 << 19;
 
-function test({ fd, format, term, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
-  const blockTest = new BlockTest(term, formatById(format) as LogFormat);
-  guardedBy(term, () => {
+function test({ fd, format, terms, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
+  const tests = terms.map((term) => new BlockTest(term, formatById(format) as LogFormat));
+  guardedBy(terms, () => {
     for (let first = mask.indexOf(1); first >= 0; ) {
       let end = first + 1;
       for (
@@ -91,7 +96,7 @@ function test({ fd, format, term, offsets, grammars, mask }: TestJob): Uint8Arra
       const bounds = new Uint32Array(end - first + 1);
       for (let at = 0; at < bounds.length; at++) bounds[at] = offsets[first + at] - offsets[first];
       const { buffer } = readRange(fd, offsets[first], offsets[end]);
-      blockTest.run({
+      runAny(tests, {
         bytes: buffer,
         bounds,
         grammars: grammars.subarray(first, end),

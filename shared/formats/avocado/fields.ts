@@ -10,6 +10,7 @@ export const F = declareFields({
   phase: field("tag", "phase"),
   session: field("symbol", "session"),
   outcome: field("tag", "outcome"),
+  promptHash: field("hash", "promptHash"),
   stage: field("tag", "timelineStage"),
   plannerSource: field("tag", "plannerSource"),
   inputTokens: field("number", "inputTokens"),
@@ -35,3 +36,6 @@ export const FAILED_OUTCOMES = new Set([
   "planning_missing",
   "apply_pending_plan_error",
 ]);
+
+/** The clue that a failed result leaves: the hash of its prompt, which spares reading it again to group it. */
+export const FAILED_PROMPT = "failed prompt";

@@ -4,6 +4,7 @@ import { underRunner } from "../../scan/runner-prefix.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
 import { F } from "./fields.ts";
 import { foldServerLine, foldTelemetryRow, initialState, type State } from "./fold.ts";
+import { serverRules, telemetryRules } from "./rules/index.ts";
 import { inspectedWarning, pinoPretty } from "./server-text.ts";
 import { sessions } from "./steps.ts";
 import { explain, summarize } from "./summaries.ts";
@@ -18,6 +19,15 @@ const common = {
   summarize,
   explain,
   conversations: sessions,
+  kindsWithoutText: [
+    "milestone",
+    "result",
+    "plan generated",
+    "rule-based plan",
+    "forced plan",
+    "tool call",
+    "progress",
+  ],
 } as const;
 
 export const avocadoTelemetry: LogFormat<State> = {
@@ -36,6 +46,7 @@ export const avocadoTelemetry: LogFormat<State> = {
     },
   },
   fold: foldTelemetryRow,
+  rules: telemetryRules,
 };
 
 const SERVER_LINE =
@@ -48,4 +59,5 @@ export const avocadoServerLog: LogFormat<State> = {
   score: (sample) => scoreBy(sample, SERVER_LINE, 80),
   grammars: [jsonLines(fields, [F.level]), pinoPretty, inspectedWarning].map(underRunner),
   fold: foldServerLine,
+  rules: serverRules,
 };

@@ -83,6 +83,7 @@ export const sessions: Conversations = {
       }),
     ];
   },
+  errorOf: ({ first }) => spaced(first.toolErrorCode),
   message(request, role) {
     if (role === "user") return promptOf(request);
     const result = request.latest("result");

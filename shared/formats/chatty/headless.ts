@@ -2,6 +2,7 @@ import { Level } from "../../model/level.ts";
 import { bad, phrase, warn } from "../../model/phrase.ts";
 import { textRecords } from "../../scan/grammar.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
+import { headlessRules } from "./rules/index.ts";
 
 const ERROR_GRAMMAR = 0;
 
@@ -24,6 +25,7 @@ export const chattyHeadless: LogFormat<null> = {
     }),
   ],
   initialState: () => null,
+  rules: headlessRules,
   fold(_state, { row, grammar }, index) {
     if (grammar === ERROR_GRAMMAR) index.classify(row, "error", Level.Error, Number.NaN);
     else index.classify(row, "auto-resume", Level.Warn, Number.NaN);

@@ -5,6 +5,7 @@ import { bad, phrase } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { textRecords } from "../../scan/grammar.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
+import { crash } from "./rules/crash.ts";
 
 const F = declareFields({ time: field("time", "time") });
 
@@ -32,6 +33,7 @@ export const tallowCrashLog: LogFormat<null> = {
     }),
   ],
   initialState: () => null,
+  rules: [crash],
   fold: (_state, record, index) => index.classify(record.row, "crash", Level.Error, record.number(F.time)),
   summarize: ({ type, message }) => phrase(bad(`${asText(type)}: ${asText(message)}`)),
   explain: ({ stack }) => textSection("Stack", stack, "code"),

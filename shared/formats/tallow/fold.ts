@@ -6,6 +6,7 @@ import { EventFlag, NO_STEP, type Row, type StepIndex } from "../../model/tables
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { F } from "./fields.ts";
 import { addWriter, fits, likeliestWriter, type Move, removeWriter, type Writer, type Writers } from "./ownership.ts";
+import { uncountedCall } from "./rules/uncounted-call.ts";
 
 type Handler = (writers: Writers, record: ScannedRecord, index: EventIndex) => void;
 
@@ -135,6 +136,9 @@ const turnEnd: Handler = (writers, record, index) => {
   const writer = claim(writers, record, index, "turnEnd");
   if (writer.turn === NO_STEP) index.attach(record.row, innermost(writer));
   index.close(writer.turn, record.row, Status.Ok);
+  const logged = writer.resultsInTurn + writer.calls.length;
+  if (writer.turn !== NO_STEP && record.number(F.toolResultCount) > logged)
+    index.addClue(uncountedCall.id, record.row, { detail: logged });
   // The turn counts a result for a call that a hook or policy stopped, though none was logged.
   endTurn(writer, index, record.number(F.toolResultCount) > writer.resultsInTurn ? "blocked" : "");
   writer.turnIndex = record.number(F.turnIndex);

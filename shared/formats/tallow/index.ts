@@ -3,6 +3,7 @@ import { type LogFormat, scoreBy } from "../format.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
 import type { Writers } from "./ownership.ts";
+import { rules } from "./rules/index.ts";
 import { sessions } from "./steps.ts";
 import { explain, summarize } from "./summaries.ts";
 
@@ -22,4 +23,6 @@ export const tallowDebugLog: LogFormat<Writers> = {
   summarize,
   explain,
   conversations: sessions,
+  kindsWithoutText: ["turn start", "turn end", "tool result", "run end", "shutdown"],
+  rules,
 };

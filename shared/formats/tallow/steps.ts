@@ -74,6 +74,11 @@ export const sessions: Conversations = {
       }),
     ];
   },
+  call(step) {
+    const { args } = dataOf(step.first);
+    const { isRedacted, cutFrom } = alterations({ args });
+    return { args, isAltered: isRedacted || cutFrom !== null };
+  },
   message(step, role) {
     if (role === "assistant") return { remark: "tallow does not log what the model wrote." };
     const data = dataOf(step.first);

@@ -9,6 +9,7 @@ import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
 import { ENVELOPE, HEADER_FIELDS, type TracingFields } from "./fields.ts";
 import { PANIC_GRAMMAR, tracingGrammars } from "./grammars.ts";
+import { panic } from "./panic-rule.ts";
 
 const TEXT_LINE = String.raw`^[ \t]*\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)? +(?:TRACE|DEBUG|INFO|WARN|ERROR) +\w+(?:\{|:)`;
 const JSON_LINE = String.raw`^[ \t]*\{(?=.*"timestamp"\s*:)(?=.*"fields"\s*:\s*\{)(?=.*"target"\s*:)`;
@@ -57,4 +58,5 @@ export const rustTracing: LogFormat<null> = {
   fold: (_state, record, index) => classifyEvent(F, record, index),
   summarize: summarizeEvent,
   explain: explainEvent,
+  rules: [panic],
 };

@@ -1,8 +1,9 @@
 import { asText } from "../../../model/json.ts";
 import { encodeText } from "../../../model/text.ts";
 import type { DatabaseFormat } from "../../format.ts";
+import { databaseRules } from "../rules/index.ts";
 import { explain, explainMessage } from "./details.ts";
-import { dumpOf, label, summarize } from "./labels.ts";
+import { argumentsOf, dumpOf, itemOf, label, summarize } from "./labels.ts";
 import { textOf } from "./messages.ts";
 import { outline } from "./outline.ts";
 import { overlay } from "./overlay.ts";
@@ -19,6 +20,7 @@ export const chattyDatabase: DatabaseFormat = {
   outline,
   summarize,
   explain: explainMessage,
+  rules: databaseRules,
   overlay,
   conversations: {
     nouns: { conversation: "conversation", turn: "exchange" },
@@ -27,6 +29,8 @@ export const chattyDatabase: DatabaseFormat = {
     explain,
     usageRemark: "matched by order",
     linkedFile: dumpOf,
+    call: (step) => ({ args: argumentsOf(itemOf(step)) || undefined }),
+    errorOf: (step) => itemOf(step).error || asText(itemOf(step).body.output),
     message({ first }) {
       const text = textOf(first);
       return { text, bytes: encodeText(text).length };

@@ -2,6 +2,7 @@ import { asFields, asList, asNumber, asText, type Fields, omit } from "../../../
 import { Level } from "../../../model/level.ts";
 import { type Outline, type OutlineEvent, type OutlineStep, ROOT } from "../../../model/outline.ts";
 import { isFailure, Status, StepFlag, StepKind } from "../../../model/step.ts";
+import { cluesIn } from "../rules/stored-clues.ts";
 import { stepKindOfTool } from "../tools.ts";
 import {
   blocksOf,
@@ -120,7 +121,9 @@ class Outliner {
 
     const calls: TracedCall[] = [];
     let isInterrupted = false;
-    for (const [part, item] of storedItems(message).map(readItem).entries()) {
+    const items = storedItems(message).map(readItem);
+    const clues = cluesIn(items);
+    for (const [part, item] of items.entries()) {
       const isCall = item.variant === "ToolCall";
       const status = statusOf(item);
       if (isCall) calls.push({ id: asText(item.body.id), name: asText(item.body.tool_name), step: this.steps.length });
@@ -138,6 +141,7 @@ class Outliner {
         ending,
         flags: isCall ? StepFlag.ToolCall : 0,
         durationMs: milliseconds(item.body.duration),
+        clues: clues[part],
       });
     }
     this.#foldToolMessages(answer, calls);

@@ -14,9 +14,11 @@ function usageOf(stored: Fields, prefix = ""): Usage {
 }
 
 /** One entry a request where the calls add up to the exchange's own figures, which govern; else one for them all. */
-function requestsOf(stored: Fields): Usage[] {
+function requestsOf(stored: Fields): (Usage & { ordinal?: number })[] {
   const whole = usageOf(stored);
-  const calls = asList(stored.calls).map((call) => usageOf(asFields(call)));
+  const calls = asList(stored.calls)
+    .map(asFields)
+    .map((call) => ({ ...usageOf(call), ordinal: asNumber(call.turn) ?? 0 }));
   const addsUp = (["input", "cacheRead", "cacheWrite", "output"] as const).every(
     (count) => calls.reduce((sum, call) => sum + (call[count] ?? 0), 0) === (whole[count] ?? 0),
   );

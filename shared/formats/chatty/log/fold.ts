@@ -5,9 +5,22 @@ import { EventFlag, NO_STEP, type StepIndex } from "../../../model/tables.ts";
 import type { ScannedRecord } from "../../../scan/scanned-record.ts";
 import { PANIC_GRAMMAR } from "../../tracing/grammars.ts";
 import { classifyEvent } from "../../tracing/index.ts";
+import { watchRender } from "../rules/reflow.ts";
+import { watchSegment } from "../rules/segment-faults.ts";
+import { watchFrame } from "../rules/whitespace-jump.ts";
 import { stepKindOfTool } from "../tools.ts";
 import { EVENTS, type EventKind, F } from "./events.ts";
-import { abandonTurn, endTurn, SeenIn, type State, startTurn, streamingTurns, type Turn, turnIn } from "./turns.ts";
+import {
+  abandonTurn,
+  endTurn,
+  initialState,
+  SeenIn,
+  type State,
+  startTurn,
+  streamingTurns,
+  type Turn,
+  turnIn,
+} from "./turns.ts";
 
 const KIND_IDS = new BySymbol((_none, symbols) => EVENTS.map(({ kind }) => symbols.idOf(kind)));
 
@@ -53,7 +66,10 @@ function foldRenderEvent(state: State, kind: EventKind, record: ScannedRecord, i
   if (record.has(F.messageIndex)) index.events.subject[row] = record.number(F.messageIndex) + 1;
   else if (turn && kind !== "frame" && kind !== "flags cleared") index.events.subject[row] = turn.subject;
 
-  if (kind === "tool shown") announceCall(turn, SeenIn.View, record, index, isStreaming ? undefined : state.shown);
+  if (kind === "frame") watchFrame(state.frame, state.shown, record, index);
+  else if (kind === "render") watchRender(state.textless, state.shown, record, index);
+  else if (kind === "segment") watchSegment(state.pass, record, index);
+  else if (kind === "tool shown") announceCall(turn, SeenIn.View, record, index, isStreaming ? undefined : state.shown);
   else if (kind === "message end" && turn && (isStreaming || index.steps.status[turn.step] === Status.Ok)) {
     endTurn(turn, index, row, Status.Ok, "");
   }
@@ -134,13 +150,17 @@ function addRequest(turn: Turn | undefined, record: ScannedRecord, index: EventI
   const time = index.events.time[row];
   const durationMs = turn && time >= turn.askedAt ? Math.round((time - turn.askedAt) * 1000) / 1000 : Number.NaN;
   const step = index.addFinished(StepKind.Request, turn?.step ?? unowned(record, index), row, 0, Status.Ok, durationMs);
-  index.addUsage(step, {
-    input: known(record.number(F.input)),
-    cacheRead: known(record.number(F.cacheRead)),
-    cacheWrite: known(record.number(F.cacheWrite)),
-    output: known(record.number(F.output)),
-    costUsd: null,
-  });
+  index.addUsage(
+    step,
+    {
+      input: known(record.number(F.input)),
+      cacheRead: known(record.number(F.cacheRead)),
+      cacheWrite: known(record.number(F.cacheWrite)),
+      output: known(record.number(F.output)),
+      costUsd: null,
+    },
+    record.number(F.request),
+  );
   if (turn) turn.askedAt = time;
 }
 
@@ -240,7 +260,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
       break;
     case "app start":
       for (const turn of streamingTurns(state, index)) abandonTurn(turn, index, Status.Unknown, "no end logged");
-      Object.assign(state, { shown: NO_STEP, shownSymbol: 0, prompt: 0, turns: [] });
+      Object.assign(state, initialState());
       break;
     default:
       if (record.grammar === PANIC_GRAMMAR) {

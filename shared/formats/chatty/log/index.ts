@@ -1,6 +1,7 @@
 import { type LogFormat, scoreBy } from "../../format.ts";
 import { tracingGrammars } from "../../tracing/grammars.ts";
 import { explainEvent, scoreTracing } from "../../tracing/index.ts";
+import { logRules } from "../rules/index.ts";
 import { EVENTS, F } from "./events.ts";
 import { fold } from "./fold.ts";
 import { overlay } from "./overlay.ts";
@@ -24,4 +25,6 @@ export const chattyLog: LogFormat<State> = {
   explain: explainEvent,
   conversations,
   overlay,
+  kindsWithoutText: ["frame", "render", "render choice", "segment", "append", "tool shown", "tool result", "usage"],
+  rules: logRules,
 };

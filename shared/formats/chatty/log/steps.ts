@@ -86,6 +86,7 @@ export const conversations: Conversations = {
   nouns: { conversation: "conversation", turn: "turn" },
   label,
   explain,
+  errorOf: ({ last }) => asText(last.error),
   message(turn, role) {
     if (role === "assistant")
       return { bytes: answerBytes(turn), remark: "The log has its length only. The text is in conversations.db." };

@@ -1,6 +1,9 @@
 import type { EventIndex } from "../../../model/event-index.ts";
 import { Status, StepFlag, StepKind } from "../../../model/step.ts";
 import { NO_STEP, type Row, type StepIndex } from "../../../model/tables.ts";
+import type { Textless } from "../rules/reflow.ts";
+import { noPass, type Pass } from "../rules/segment-faults.ts";
+import { type Frame, noFrame } from "../rules/whitespace-jump.ts";
 
 /** The latest turn of a conversation. */
 export interface Turn {
@@ -25,10 +28,14 @@ export interface State {
   prompt: number;
   /** Oldest first. */
   turns: Turn[];
+  /** What the rules about drawing remember. */
+  frame: Frame;
+  pass: Pass;
+  textless: Textless[];
 }
 
 export function initialState(): State {
-  return { shown: NO_STEP, shownSymbol: 0, prompt: 0, turns: [] };
+  return { shown: NO_STEP, shownSymbol: 0, prompt: 0, turns: [], frame: noFrame(), pass: noPass(), textless: [] };
 }
 
 /** More conversations than ever stream at once. */

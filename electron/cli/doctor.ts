@@ -1,0 +1,71 @@
+import type { EvidenceRow, FindingRow } from "../../shared/findings.ts";
+import { dotted } from "../../shared/model/phrase.ts";
+import { formatCount, plural } from "../../shared/model/units.ts";
+import { SEVERITIES, SEVERITY_NOUNS, SEVERITY_TONES, type Severity } from "../../shared/rules/rule.ts";
+import { findingRow } from "../engine/pages/findings.ts";
+import { type CommonOptions, openWhole } from "./open.ts";
+import { jsonLine, printLines, safe, toned } from "./terminal.ts";
+
+const CHECK_TRIPPED = 1;
+const SHOWN_PLACES = 8;
+
+interface Report {
+  source: string;
+  findings: FindingRow[];
+}
+
+async function examine(path: string, options: CommonOptions): Promise<Report> {
+  const { session, source, reader, engine } = await openWhole(path, options);
+  const { findings = [] } = (await session.findings.diagnose(source.request.id)) ?? {};
+  const opened = reader();
+  const rows = findings.map((finding) => findingRow(opened, finding, options.json ? undefined : SHOWN_PLACES + 1));
+  await engine.close(source.request.id);
+  return { source: path === "-" ? path : (source.status.path ?? path), findings: rows };
+}
+
+function asJson({ source, findings }: Report): object[] {
+  return findings.map(({ rule, severity, title, message, next, count, evidence }) => ({
+    rule,
+    severity,
+    title,
+    message,
+    next,
+    count,
+    evidence: evidence.map(({ line, conversation, ref, item }) =>
+      line === null ? { source, conversation, message: ref.offset, item } : { source, line },
+    ),
+  }));
+}
+
+function placeOf({ line, conversation, ref, item }: EvidenceRow): string {
+  if (line !== null) return `line ${line}`;
+  return `${conversation?.slice(0, 8)} message ${ref.offset}${item === null ? "" : ` item ${item}`}`;
+}
+
+function* asText({ source, findings }: Report): Generator<string> {
+  for (const { severity, title, rule, count, message, next, evidence } of findings) {
+    const places = evidence.slice(0, SHOWN_PLACES).map(placeOf).join(", ").replaceAll(", line", ",");
+    const times = count > 1 ? ` ×${formatCount(count)}` : "";
+    yield `${toned(severity.padEnd(6), SEVERITY_TONES[severity])}  ${toned(title + times, "strong")} ${toned(rule, "muted")}`;
+    yield `        ${safe(message)}`;
+    yield `        ${toned(`At ${places}${evidence.length > SHOWN_PLACES ? ", …" : ""}`, "muted")}`;
+    yield `        Next: ${safe(next)}`;
+    yield "";
+  }
+  const counts = SEVERITIES.toReversed().map((wanted) => {
+    const { length } = findings.filter(({ severity }) => severity === wanted);
+    return length > 0 && plural(length, SEVERITY_NOUNS[wanted]);
+  });
+  yield safe(`${source}: ${dotted(...counts) || "nothing found"}`);
+}
+
+export async function doctor(paths: string[], options: CommonOptions & { failOn?: Severity }): Promise<void> {
+  const reports: Report[] = [];
+  for (const path of paths) reports.push(await examine(path, options));
+  const threshold = options.failOn ? SEVERITIES.indexOf(options.failOn) : SEVERITIES.length;
+  if (reports.some(({ findings }) => findings.some(({ severity }) => SEVERITIES.indexOf(severity) >= threshold)))
+    process.exitCode = CHECK_TRIPPED;
+  await printLines(
+    options.json ? [jsonLine(reports.flatMap(asJson))] : reports.flatMap((report) => [...asText(report)]),
+  );
+}

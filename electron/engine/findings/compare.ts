@@ -1,0 +1,113 @@
+import type { Comparison, FindingChange, PromptChange, SideFigures, ToolFigures } from "../../../shared/findings.ts";
+import { insightsOf } from "../../../shared/formats/insights.ts";
+import { diffOrders } from "../../../shared/insights/order-diff.ts";
+import type { StepTest } from "../../../shared/insights/scope.ts";
+import { toolTimings } from "../../../shared/insights/tool-timings.ts";
+import { turnMetrics, turnsOf } from "../../../shared/insights/turns.ts";
+import type { StepIndex } from "../../../shared/model/tables.ts";
+import { sumUsage } from "../../../shared/model/totals.ts";
+import { markOf, verdictOf } from "../pages/findings.ts";
+import type { Reader } from "../pages/reader.ts";
+import type { Diagnosis, Finding } from "./diagnosis.ts";
+import { eventOrder } from "./event-order.ts";
+
+/** One side of a comparison. With no root, it is the whole source. */
+export interface Examined {
+  reader: Reader;
+  diagnosis: Diagnosis;
+  root?: StepIndex;
+}
+
+function testOf({ reader, root }: Examined): StepTest {
+  const { steps } = reader.index;
+  return (step) => root === undefined || steps.conversation[step] === root;
+}
+
+/** By what the fault is, wherever in the side it occurs. */
+function faultsOf(side: Examined): Map<string, Finding> {
+  const isIn = testOf(side);
+  const faults = new Map<string, Finding>();
+  for (const { rule, occurrences } of side.diagnosis.findings) {
+    const own = occurrences.filter(({ row, step = side.reader.index.events.step[row] }) => isIn(step));
+    const name = `${rule.id} ${occurrences[0].key ?? ""}`;
+    const fault = faults.get(name) ?? { rule, occurrences: [] };
+    for (const occurrence of own) fault.occurrences.push(occurrence);
+    if (own.length > 0) faults.set(name, fault);
+  }
+  return faults;
+}
+
+function compareFindings(before: Examined, after: Examined): Comparison["findings"] {
+  const [earlier, later] = [faultsOf(before), faultsOf(after)];
+  const changes = ({ reader }: Examined, faults: Map<string, Finding>): FindingChange[] =>
+    [...faults].map(([name, finding]) => ({
+      rule: finding.rule.id,
+      ...markOf(finding),
+      message: verdictOf(reader, finding).message,
+      before: earlier.get(name)?.occurrences.length ?? 0,
+      after: later.get(name)?.occurrences.length ?? 0,
+    }));
+  const present = changes(after, later);
+  return {
+    gone: changes(before, new Map([...earlier].filter(([name]) => !later.has(name)))),
+    new: present.filter((change) => change.before === 0),
+    unchanged: present.filter((change) => change.before > 0),
+  };
+}
+
+function figuresOf(side: Examined): { figures: SideFigures; tools: Map<string, ToolFigures> } {
+  const { index } = side.reader;
+  const isIn = testOf(side);
+  const { turns, failed, p50Ms, p95Ms } = turnMetrics(index.steps, turnsOf(index, isIn));
+  const tools = toolTimings(side.reader, isIn);
+  const used = [...Array(index.usage.length).keys()].filter((entry) => isIn(index.usage.step[entry]));
+  return {
+    figures: {
+      userTurns: turns,
+      failedTurns: failed,
+      failureRate: turns === 0 ? null : Number((failed / turns).toFixed(4)),
+      toolCalls: tools.reduce((sum, tool) => sum + tool.calls, 0),
+      failedToolCalls: tools.reduce((sum, tool) => sum + tool.failed, 0),
+      turnP50Ms: p50Ms,
+      turnP95Ms: p95Ms,
+      cacheHitRate: sumUsage(index.usage, used).cacheHitRate,
+    },
+    tools: new Map(
+      tools.map((tool) => [
+        tool.name,
+        { calls: tool.calls, failed: tool.failed, p50Ms: tool.p50Ms, p95Ms: tool.p95Ms },
+      ]),
+    ),
+  };
+}
+
+/** A prompt is fixed if it failed before, and was asked again and never failed. One not asked again proves nothing. */
+function comparePrompts(before: Examined, after: Examined): Comparison["prompts"] {
+  const [earlier, later] = [before, after].map(
+    (side) => insightsOf(side.reader.format).everyPrompt?.(side.reader, testOf(side)) ?? [],
+  );
+  const cured = (from: typeof earlier, to: typeof later): PromptChange[] => {
+    const sound = new Set(to.filter(({ failures }) => failures === 0).map(({ promptHash }) => promptHash));
+    return from
+      .filter(({ promptHash, failures }) => failures > 0 && sound.has(promptHash))
+      .map(({ promptHash, promptExcerpt }) => ({ promptHash, promptExcerpt }));
+  };
+  return { fixed: cured(earlier, later), regressed: cured(later, earlier) };
+}
+
+export function compareSides(before: Examined, after: Examined): Comparison {
+  const [earlier, later] = [figuresOf(before), figuresOf(after)];
+  const [firstOrder, secondOrder] = [before, after].map((side) => eventOrder(side.reader, testOf(side)));
+  return {
+    before: earlier.figures,
+    after: later.figures,
+    findings: compareFindings(before, after),
+    tools: [...new Set([...earlier.tools.keys(), ...later.tools.keys()])].map((name) => ({
+      name,
+      before: earlier.tools.get(name) ?? null,
+      after: later.tools.get(name) ?? null,
+    })),
+    prompts: comparePrompts(before, after),
+    order: firstOrder && secondOrder ? diffOrders(firstOrder, secondOrder) : null,
+  };
+}

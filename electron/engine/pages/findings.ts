@@ -1,0 +1,61 @@
+import type { EvidenceRow, FindingMark, FindingRow } from "../../../shared/findings.ts";
+import type { Section } from "../../../shared/model/detail.ts";
+import { StepFlag } from "../../../shared/model/step.ts";
+import { StepView } from "../../../shared/model/step-view.ts";
+import { NO_STEP } from "../../../shared/model/tables.ts";
+import { type Evidence, SEVERITY_TONES, type Verdict } from "../../../shared/rules/rule.ts";
+import { evidenceOf, type Finding } from "../findings/diagnosis.ts";
+import { stepRefOf } from "./conversations.ts";
+import type { Reader } from "./reader.ts";
+
+const MAX_EVIDENCE = 100;
+
+export function verdictOf(source: Reader, { rule, occurrences }: Finding): Verdict {
+  const [{ row, step = source.index.events.step[row] }] = occurrences;
+  return rule.describe({ source, row, fields: source.fields(row), step: new StepView(source, step), occurrences });
+}
+
+export function markOf({ rule: { title, severity } }: Finding): FindingMark {
+  return { title, severity };
+}
+
+function evidenceRow(reader: Reader, { row, step = NO_STEP }: Evidence): EvidenceRow {
+  const { events, steps } = reader.index;
+  const line = events.line[row] || null;
+  const isItem = step !== NO_STEP && steps.flags[steps.parent[step]] & StepFlag.Assistant;
+  return {
+    ref: reader.refOf(row),
+    line,
+    step: step === NO_STEP ? null : stepRefOf(reader, step),
+    conversation: line === null ? new StepView(reader, events.step[row]).conversation.name : null,
+    item: line === null && isItem ? steps.part[step] : null,
+  };
+}
+
+export function findingRow(reader: Reader, finding: Finding, maxEvidence = MAX_EVIDENCE): FindingRow {
+  const evidence: EvidenceRow[] = [];
+  let last: Evidence | undefined;
+  for (const place of evidenceOf(finding)) {
+    // A stored call begins and ends in one record.
+    const isNew = place.row !== last?.row || place.step !== last.step;
+    if (isNew && place.row < reader.index.events.length) evidence.push(evidenceRow(reader, place));
+    if (evidence.length === maxEvidence) break;
+    last = place;
+  }
+  return {
+    rule: finding.rule.id,
+    ...markOf(finding),
+    ...verdictOf(reader, finding),
+    count: finding.occurrences.length,
+    evidence,
+  };
+}
+
+/** For the inspector. */
+export function findingSections(reader: Reader, findings: readonly Finding[] = []): Section[] {
+  return findings.map((finding) => {
+    const { message, next } = verdictOf(reader, finding);
+    const tone = SEVERITY_TONES[finding.rule.severity];
+    return { title: finding.rule.title, type: "note", text: `${message} ${next}`, tone };
+  });
+}

@@ -1,0 +1,23 @@
+import "./findings.css";
+import { type ReactNode, useState } from "react";
+import type { SourceStatus } from "../../shared/protocol.ts";
+import { Button } from "../ui/controls.tsx";
+import { Compare } from "./compare.tsx";
+import { FindingList } from "./finding-list.tsx";
+
+export function Findings({ source }: { source: SourceStatus }): ReactNode {
+  const [isComparing, setIsComparing] = useState(false);
+  const View = isComparing ? Compare : FindingList;
+  return (
+    <div className="column findings">
+      <View source={source}>
+        <Button aria-pressed={!isComparing} onClick={() => setIsComparing(false)}>
+          This source
+        </Button>
+        <Button aria-pressed={isComparing} onClick={() => setIsComparing(true)}>
+          Compare
+        </Button>
+      </View>
+    </div>
+  );
+}

@@ -1,0 +1,32 @@
+import { messagePattern } from "../insights/message-pattern.ts";
+import { Status } from "../model/step.ts";
+import { StepView } from "../model/step-view.ts";
+import { plural } from "../model/units.ts";
+import { endOf, failedCalls, nameOf } from "./lookup.ts";
+import type { Rule } from "./rule.ts";
+import { callName, quote } from "./wording.ts";
+
+export const toolError: Rule = {
+  id: "tool_error",
+  title: "Tool failed",
+  severity: "warn",
+  *find(source) {
+    const { index, format } = source;
+    for (const step of failedCalls(index)) {
+      const error = format.conversations?.errorOf?.(new StepView(source, step)) ?? "";
+      yield { ...endOf(index, step), key: `${nameOf(index, step)} ${messagePattern(error)}` };
+    }
+  },
+  describe({ source, step, occurrences: { length } }) {
+    const error = source.format.conversations?.errorOf?.(step);
+    const verb = step.status === Status.Refused ? "was refused" : "failed";
+    // With no error to tell them apart, failures of one tool may have nothing else in common.
+    const others = !error && length > 1 ? `, as did ${plural(length - 1, "more call")} to it` : "";
+    return {
+      message: `${callName(source, step)} ${verb}${error ? `: ${quote(error)}` : `${others}. The log does not say why.`}`,
+      next: error
+        ? "Check the call's arguments against the error, and whether the model's next step dealt with it."
+        : "Run the call by hand with the same arguments to see its error.",
+    };
+  },
+};
