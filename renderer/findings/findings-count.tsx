@@ -14,3 +14,9 @@ export function FindingsCount({ source }: { source: SourceId }): ReactNode {
     )
   );
 }
+
+/** The other sources of a merged timeline need their marks too. */
+export function KeepChecked({ source }: { source: SourceId }): ReactNode {
+  useAnswer("findings", [source, [], 0], [source]);
+  return null;
+}

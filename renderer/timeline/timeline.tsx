@@ -5,6 +5,7 @@ import { useShallow } from "zustand/shallow";
 import { formatCount } from "../../shared/model/units.ts";
 import type { SourceId, SourceStatus } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
+import { KeepChecked } from "../findings/findings-count.tsx";
 import { sameEvent, setPaused } from "../state/actions.ts";
 import { useBookmarks } from "../state/bookmarks.ts";
 import { useColumns } from "../state/preferences.ts";
@@ -93,6 +94,7 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
     <div className="column">
       <TimelineToolbar source={source} shaping={shaping} page={page} events={events} />
       {find.bar}
+      {isMerged && sources.map(({ id }) => <KeepChecked key={id} source={id} />)}
       {showsHistogram && <Histogram source={source.id} view={view} isSearching={isSearching} />}
       <div className="timeline-body">
         {showsFields && <FieldPanel isSearching={isSearching} view={view} format={format} />}

@@ -21,11 +21,3 @@ export interface FormatInsights {
   review?(source: SourceReader, counts?: StepTest): Review;
   everyPrompt?(source: SourceReader, counts?: StepTest): PromptTally[];
 }
-
-export function rowsOfKinds({ events, symbols }: EventIndex, ...kinds: string[]): Row[] {
-  const isWanted = new Uint8Array(symbols.texts.length);
-  for (const id of kinds.flatMap((kind) => symbols.find(kind) ?? [])) isWanted[id] = 1;
-  const rows: Row[] = [];
-  for (let row = 0; row < events.length; row++) if (isWanted[events.kind[row]]) rows.push(row);
-  return rows;
-}

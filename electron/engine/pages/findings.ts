@@ -22,11 +22,12 @@ export function markOf({ rule: { title, severity } }: Finding): FindingMark {
 function evidenceRow(reader: Reader, { row, step = NO_STEP }: Evidence): EvidenceRow {
   const { events, steps } = reader.index;
   const line = events.line[row] || null;
+  const owner = step || events.step[row];
   const isItem = step !== NO_STEP && steps.flags[steps.parent[step]] & StepFlag.Assistant;
   return {
     ref: reader.refOf(row),
     line,
-    step: step === NO_STEP ? null : stepRefOf(reader, step),
+    step: owner === steps.conversation[owner] ? null : stepRefOf(reader, owner),
     conversation: line === null ? new StepView(reader, events.step[row]).conversation.name : null,
     item: line === null && isItem ? steps.part[step] : null,
   };

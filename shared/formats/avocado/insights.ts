@@ -1,6 +1,7 @@
-import { type FormatInsights, rowsOfKinds } from "../../insights/format-insights.ts";
+import type { FormatInsights } from "../../insights/format-insights.ts";
 import { asText } from "../../model/json.ts";
 import { sentence } from "../../model/phrase.ts";
+import { rowsOfKind } from "../../rules/lookup.ts";
 import { everyPrompt, review } from "./review.ts";
 import { spaced } from "./summaries.ts";
 
@@ -12,7 +13,7 @@ export const avocadoInsights: FormatInsights = {
     return [sentence(spaced(outcome)), asText(reason) || spaced(reasonCategory)].filter(Boolean).join(": ");
   },
   models: {
-    rows: (index) => rowsOfKinds(index, "received"),
+    rows: (index) => rowsOfKind(index, "received"),
     namesAt: (source, row) => [asText(source.fields(row).modelUsed)],
   },
   modelPhases: ["deterministic_plan_generated", "plan_attempt_failed", "plan_generated", "repair_generated"],

@@ -1,5 +1,6 @@
-import { type FormatInsights, rowsOfKinds } from "../../insights/format-insights.ts";
+import type { FormatInsights } from "../../insights/format-insights.ts";
 import { asFields, asText } from "../../model/json.ts";
+import { rowsOfKind } from "../../rules/lookup.ts";
 
 export const tallowInsights: FormatInsights = {
   causeOf(source, row) {
@@ -7,7 +8,7 @@ export const tallowInsights: FormatInsights = {
     return exitCode === undefined ? undefined : `Sub-agent ${asText(agentType)} exited with code ${asText(exitCode)}`;
   },
   models: {
-    rows: (index) => rowsOfKinds(index, "session start", "model select"),
+    rows: (index) => rowsOfKind(index, "session start", "model select"),
     namesAt(source, row) {
       const { model, provider, modelId, previousProvider, previousModelId } = asFields(source.fields(row).data);
       if (model !== undefined) return model === "none" ? [] : [asText(model)];
