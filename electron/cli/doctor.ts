@@ -4,7 +4,7 @@ import { formatCount, plural } from "../../shared/model/units.ts";
 import { SEVERITIES, SEVERITY_NOUNS, SEVERITY_TONES, type Severity } from "../../shared/rules/rule.ts";
 import { findingRow } from "../engine/pages/findings.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
-import { jsonLine, printLines, safe, toned } from "./terminal.ts";
+import { jsonLine, printLines, safe, tell, toned } from "./terminal.ts";
 
 const CHECK_TRIPPED = 1;
 const SHOWN_PLACES = 8;
@@ -18,6 +18,9 @@ async function examine(path: string, options: CommonOptions): Promise<Report> {
   const { session, source, reader, engine } = await openWhole(path, options);
   const { findings = [] } = (await session.findings.diagnose(source.request.id)) ?? {};
   const opened = reader();
+  const { name, rules, conversations } = opened.format;
+  if (!rules && !conversations && opened.index.events.length > 0)
+    tell(`${path} is read as ${name}, so it is checked only for fatal errors and secrets`);
   const rows = findings.map((finding) => findingRow(opened, finding, options.json ? undefined : SHOWN_PLACES + 1));
   await engine.close(source.request.id);
   return { source: path === "-" ? path : (source.status.path ?? path), findings: rows };

@@ -219,3 +219,8 @@ test("Chatty's events are found in the middle of other lines", async () => {
   const log = await open(fileWith(noise + chatty("INFO", "chatty", "Starting Chatty application") + noise));
   expect(log.reader().format.id).toBe("chatty");
 });
+
+test("a panic's place is read whatever blanks end its line", async () => {
+  const log = await open(fileWith("thread 'main' panicked at src/a.rs:1:2:  \nboom\n"));
+  expect(log.fieldsAt(1)).toMatchObject({ location: "src/a.rs:1:2", message: "boom" });
+});

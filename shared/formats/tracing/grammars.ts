@@ -20,7 +20,7 @@ function parseJsonEvent(text: string): Fields {
   );
 }
 
-const PANIC_START = /^thread '(.*?)'(?: \(\d+\))? panicked at (.*)/;
+const PANIC_START = /^thread '(.*?)'(?: \(\d+\))? panicked at (.*\S)/;
 
 function parsePanic(text: string): Fields {
   const [firstLine, thread, place = ""] = PANIC_START.exec(text) ?? [""];
