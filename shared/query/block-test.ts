@@ -64,7 +64,8 @@ export class BlockTest {
   run(block: Block): void {
     const { bounds, grammars, mask } = block;
     const chunk = new Slice(block.bytes);
-    const hasEscapes = block.bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
+    const hasEscapes =
+      this.#needles.length > 0 && block.bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
     const found = this.#find(chunk, block, hasEscapes);
     let raw = "";
     let grammar = 0;

@@ -24,7 +24,7 @@ export interface Evidence {
 /** One time that a rule applied. Those with the same `key` and `within` are one finding. */
 export interface Occurrence extends Evidence {
   /** What the fault is, in terms that hold in any source, so that two can be compared. It is never shown. */
-  key?: string;
+  key?: string | number;
   /** Sets apart the same fault in different places of one source. */
   within?: string | number;
   more?: Evidence[];

@@ -44,9 +44,9 @@ const PATTERNS = [
 
 /** Whatever the patterns match holds one of these, or else a sensitive name. */
 export const SHAPE_HINTS = [
-  ..."sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ _pat_ glpat- xox xapp- AKIA ASIA AIza ya29".split(" "),
-  ..."hf_ npm_ gsk_ r8_ xai- pplx- tvly- pypi- SG. eyJ earer EARER -BEGIN".split(" "),
-  ..."hooks.slack discord mysql sshpass login curl key= sig= ignature= :// :\\/".split(" "),
+  ..."sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xapp- AKIA ASIA AIza ya29".split(" "),
+  ..."hf_ npm_ gsk_ r8_ xai- pplx- tvly- pypi- SG. .eyJ xoxa xoxb xoxe xoxp xoxr xoxs earer EARER -BEGIN".split(" "),
+  ..."hooks.slack discord mysql sshpass login curl key= sig= ignature= :// :\\/\\".split(" "),
 ];
 const SHAPE_HINT = new RegExp(`${SHAPE_HINTS.join("|").replace(/[.\\]/g, "\\$&")}|<[pstaPSTA]`);
 const NAME_HINT = new RegExp(SENSITIVE_PART, "gi");

@@ -12,12 +12,13 @@ interface Hint {
   shift: number;
 }
 
-const BUCKETS = 1 << 15;
+/** One byte of each kind that the buckets tell apart. */
+const ANY_BYTE = Array.from({ length: 64 }, (_, at) => Byte.Space + at);
+const BUCKETS = 1 << 16;
 
-/** Packs three bytes into five bits each, the same in any case, and so that no common letter falls on `/` or `-`. */
+/** The same for three ASCII bytes in any case. The word's fourth byte is ignored. */
 function bucketOf(word: number): number {
-  const folded = word ^ ((word >> 2) & 0x101010);
-  return (folded & 0x1f) | ((folded >> 3) & 0x3e0) | ((folded >> 6) & 0x7c00);
+  return Math.imul(word & 0x5f5f5f, 0x9e3779b1) >>> 16;
 }
 
 /** The next of every second position whose bucket is used. Four at a time, in a loop with no calls, halves the time. */
@@ -69,7 +70,7 @@ export class SecretHints {
       const bytes = encodeText(text);
       const [whole, shifted] = [0, 1].map((shift) => ({ bytes, isName: SENSITIVE_PARTS.includes(text), shift }));
       this.#add(bytes[0] | (bytes[1] << 8) | (bytes[2] << 16), whole);
-      for (const fourth of text.length > 3 ? [bytes[3]] : Array(32).keys())
+      for (const fourth of text.length > 3 ? [bytes[3]] : ANY_BYTE)
         this.#add(bytes[1] | (bytes[2] << 8) | (fourth << 16), shifted);
     }
   }

@@ -42,7 +42,7 @@ export class Examiner {
       for (const rule of this.#rules) {
         const matches = rule.seeks ? await sought : [];
         if (!(await this.#breathe())) return undefined;
-        const groups = new Map<string, Finding>();
+        const groups = new Map<string | number, Finding>();
         const skipped = explained.get(rule.id);
         let seen = 0;
         for (const occurrence of rule.find(source, matches)) {

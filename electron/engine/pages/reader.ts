@@ -63,7 +63,8 @@ export class Reader implements RuleSource {
   }
 
   refOf(row: Row): EventRef {
-    return { source: this.source, ...this.store.placeOf(row) };
+    const { generation, offset } = this.store.placeOf(row);
+    return { source: this.source, generation, offset };
   }
 
   trace(conversation: StepIndex): Trace {

@@ -139,7 +139,10 @@ export class LogStore implements Store {
     const job = { fd, format: this.format.id, terms, offsets, grammars: events.grammar.slice(first, end), mask };
     // A regex may take its time, and must not take this thread's.
     const isQuick = offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES && !terms.some(hasRegex);
-    mask.set(isQuick ? JOBS.test(job) : await this.#scanning.pool.run("test", job));
+    const { pool } = this.#scanning;
+    // A user's search leaves this thread free to show its matches. The rules' has nothing to show until it ends.
+    const isForRules = terms.some(({ type }) => type === "leak");
+    mask.set(isQuick ? JOBS.test(job) : await (isForRules ? pool.runAnywhere("test", job) : pool.run("test", job)));
   }
 
   close(): void {

@@ -77,7 +77,8 @@ export function guardedBy(terms: Sought[], work: () => void): void {
 
 /** Unwanted records are read along with their neighbours, unless there are this many bytes of them in a row. */
 const MAX_GAP_BYTES = 16_384;
-const BLOCK_BYTES = 1 << 19;
+/** Small enough to be searched while it is still in the processor's cache. */
+const BLOCK_BYTES = 1 << 18;
 
 function test({ fd, format, terms, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
   const tests = terms.map((term) => new BlockTest(term, formatById(format) as LogFormat));
@@ -94,7 +95,7 @@ function test({ fd, format, terms, offsets, grammars, mask }: TestJob): Uint8Arr
         if (mask[next] === 1) end = next + 1;
       }
       const bounds = new Uint32Array(end - first + 1);
-      for (let at = 0; at < bounds.length; at++) bounds[at] = offsets[first + at] - offsets[first];
+      for (let at = 0, base = offsets[first]; at < bounds.length; at++) bounds[at] = offsets[first + at] - base;
       const { buffer } = readRange(fd, offsets[first], offsets[end]);
       runAny(tests, {
         bytes: buffer,

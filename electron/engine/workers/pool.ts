@@ -46,6 +46,13 @@ export class WorkerPool {
     });
   }
 
+  /** Does the job on the caller's thread if the helpers have enough to do, which spares starting one more. */
+  async runAnywhere<Name extends JobName>(name: Name, input: JobInput<Name>): Promise<JobResult<Name>> {
+    const away = this.#threads.reduce((sum, { waiting }) => sum + waiting.length, 0);
+    const hasRoom = away < Math.max(this.helpers, this.#threads.length) * JOBS_PER_THREAD;
+    return hasRoom ? this.run(name, input, this.helpers) : (JOBS[name](input as never) as JobResult<Name>);
+  }
+
   /** Yields the results in order. Rather than wait for a worker, the caller's thread does the next job itself. */
   async *share<Name extends JobName>(
     name: Name,

@@ -1,5 +1,5 @@
 import { asText } from "../../../model/json.ts";
-import { cluesFor, endingOf } from "../../../rules/lookup.ts";
+import { positionsOf } from "../../../rules/lookup.ts";
 import type { Rule } from "../../../rules/rule.ts";
 import { quote } from "../../../rules/wording.ts";
 import { FAILED_PROMPT } from "../fields.ts";
@@ -28,12 +28,14 @@ function failedRequest(id: string, title: string, what: string, outcome?: string
     title,
     severity: "error",
     replaces: outcome ? ["request_failed"] : [],
-    *find({ index }) {
-      for (const { row, step = 0, detail: hash } of cluesFor(index, FAILED_PROMPT)) {
-        // Of two results, the last counts.
-        const isWanted = index.steps.lastRow[step] === row && (!outcome || endingOf(index, step) === outcome);
-        if (isWanted) yield { row, step, key: String(hash) };
-      }
+    find({ index: { steps, symbols, clues } }) {
+      const ending = outcome && symbols.find(outcome);
+      // Of two results, the last counts.
+      const isWanted = (step: number, row: number): boolean =>
+        steps.lastRow[step] === row && (!outcome || steps.ending[step] === ending);
+      return positionsOf(clues.rule, clues.length, symbols.find(FAILED_PROMPT))
+        .filter((clue) => isWanted(clues.step[clue], clues.row[clue]))
+        .map((clue) => ({ row: clues.row[clue], step: clues.step[clue], key: clues.detail[clue] }));
     },
     describe({ step, fields: { outcome: ending, reasonCategory, reason } }) {
       const cause = [!outcome && spaced(ending), spaced(reasonCategory)].filter(Boolean).join(", ");
