@@ -35,6 +35,9 @@ export const StepFlag = {
   System: 64,
 } as const;
 
+/** The ending of a step that was cut off by a line whose owner is a guess. */
+export const SEEMS_UNFINISHED = "seems unfinished";
+
 export type Role = "user" | "assistant" | "system";
 
 export function isFailure(status: number): boolean {

@@ -1,5 +1,5 @@
 import type { EventIndex } from "../model/event-index.ts";
-import { Status, StepFlag } from "../model/step.ts";
+import { SEEMS_UNFINISHED, Status, StepFlag } from "../model/step.ts";
 import { NO_STEP, type Row, type StepIndex } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
 import type { Evidence, Occurrence } from "./rule.ts";
@@ -34,8 +34,8 @@ export function failedCalls(index: EventIndex): StepIndex[] {
 }
 
 /** Whether later lines prove that a step with no end will never get one. A guess at its owner proves nothing. */
-export function isProvenUnfinished({ steps }: EventIndex, step: StepIndex): boolean {
-  return (steps.flags[step] & (StepFlag.Open | StepFlag.Inferred)) === 0;
+export function isProvenUnfinished(index: EventIndex, step: StepIndex): boolean {
+  return !(index.steps.flags[step] & (StepFlag.Open | StepFlag.Inferred)) && endingOf(index, step) !== SEEMS_UNFINISHED;
 }
 
 /** The prompt that a step is part of the answer to. */

@@ -15,7 +15,7 @@ export const noResultYet: Rule = {
   describe: ({ source, step }) => ({
     message: step.has(StepFlag.Open)
       ? `${callName(source, step)} has no result yet.`
-      : `${callName(source, step)} has no result. Its turn seems to have ended, but which turn it is in is inferred.`,
+      : `${callName(source, step)} has no result. Its turn seems to have ended, but that is inferred.`,
     next: "If the app is still running, wait or answer its prompt. If not, it was killed during this call.",
   }),
 };

@@ -56,7 +56,10 @@ export interface Rule {
   replaces?: readonly string[];
   /** For a rule that reads text: what to look for, and in which kinds of event. `find` is given the rows that have what any rule seeks. */
   seeks?: { term: Sought; isIn(kind: string, format: Format): boolean };
-  /** In source order. It runs again whenever the source changes, so it works from the index wherever it can. */
-  find(source: RuleSource, matches: readonly Row[]): Iterable<Occurrence>;
+  /**
+   * In source order. It runs again whenever the source changes, so it works from the index wherever it can. One that
+   * reads many records gives undefined for each that it passes over, so that it can be paused.
+   */
+  find(source: RuleSource, matches: readonly Row[]): Iterable<Occurrence | undefined>;
   describe(sighting: Sighting): Verdict;
 }

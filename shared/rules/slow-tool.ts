@@ -1,9 +1,10 @@
 import type { EventIndex } from "../model/event-index.ts";
 import { StepKind } from "../model/step.ts";
+import { StepView } from "../model/step-view.ts";
 import { bisect } from "../model/table.ts";
 import type { StepIndex } from "../model/tables.ts";
-import { formatDuration } from "../model/units.ts";
-import { endOf, nameOf, positionsOf } from "./lookup.ts";
+import { formatCount, formatDuration } from "../model/units.ts";
+import { endOf, nameOf } from "./lookup.ts";
 import type { Rule } from "./rule.ts";
 import { callName } from "./wording.ts";
 
@@ -11,15 +12,12 @@ const MIN_SLOW_MS = 10_000;
 const MIN_FACTOR = 10;
 const MIN_OTHERS = 5;
 
-/** The durations of each tool's calls, shortest first. */
-function durationsByTool({ steps }: EventIndex, calls: StepIndex[], tools: Set<number>): Map<number, Float64Array> {
-  const byTool = Map.groupBy(
-    calls.filter((call) => tools.has(steps.name[call]) && steps.durationMs[call] >= 0),
-    (call) => steps.name[call],
-  );
-  return new Map(
-    [...byTool].map(([tool, own]) => [tool, new Float64Array(own.map((call) => steps.durationMs[call])).sort()]),
-  );
+/** The durations of a tool's calls, shortest first. */
+function durationsOf({ steps: { name, kind, durationMs, length } }: EventIndex, tool: number): Float64Array {
+  const durations: number[] = [];
+  for (let step = 1; step < length; step++)
+    if (name[step] === tool && kind[step] === StepKind.Tool && durationMs[step] >= 0) durations.push(durationMs[step]);
+  return new Float64Array(durations).sort();
 }
 
 function medianWithout(sorted: Float64Array, duration: number): number {
@@ -41,8 +39,11 @@ function ownDuration({ steps }: EventIndex, call: StepIndex): number {
   return duration;
 }
 
-function toolCalls({ steps }: EventIndex): StepIndex[] {
-  return positionsOf(steps.kind, steps.length, StepKind.Tool);
+function longCalls({ steps: { kind, durationMs, length } }: EventIndex): StepIndex[] {
+  const calls: StepIndex[] = [];
+  for (let step = 1; step < length; step++)
+    if (kind[step] === StepKind.Tool && durationMs[step] > MIN_SLOW_MS) calls.push(step);
+  return calls;
 }
 
 export const slowTool: Rule = {
@@ -51,26 +52,28 @@ export const slowTool: Rule = {
   severity: "warn",
   *find({ index }) {
     const { name, durationMs } = index.steps;
-    const calls = toolCalls(index);
-    const long = calls.filter(
-      (call) =>
-        durationMs[call] > MIN_SLOW_MS && nameOf(index, call) !== "subagent" && ownDuration(index, call) > MIN_SLOW_MS,
-    );
-    const durations = durationsByTool(index, long.length > 0 ? calls : [], new Set(long.map((call) => name[call])));
-    for (const call of long) {
-      const sorted = durations.get(name[call]) as Float64Array;
+    const durations = new Map<number, Float64Array>();
+    for (const call of longCalls(index)) {
+      if (nameOf(index, call) === "subagent" || !(ownDuration(index, call) > MIN_SLOW_MS)) continue;
+      const sorted = durations.get(name[call]) ?? durationsOf(index, name[call]);
+      durations.set(name[call], sorted);
       const median = sorted.length > MIN_OTHERS ? medianWithout(sorted, durationMs[call]) : undefined;
       if (median === undefined || durationMs[call] > median * MIN_FACTOR)
         yield { ...endOf(index, call), key: nameOf(index, call), detail: median };
     }
   },
-  describe({ source, step, occurrences: [{ detail: median }] }) {
+  describe({ source, occurrences }) {
+    const { durationMs } = source.index.steps;
+    const slowest = occurrences.reduce((a, b) => (durationMs[b.step ?? 0] > durationMs[a.step ?? 0] ? b : a));
+    const step = new StepView(source, slowest.step ?? 0);
+    const median = slowest.detail;
+    const among = occurrences.length > 1 ? `, the longest of ${formatCount(occurrences.length)} slow calls` : "";
     const usual =
       median === undefined
         ? "It has too few other calls to say what is usual."
         : `The median of its other calls is ${formatDuration(median)}.`;
     return {
-      message: `${callName(source, step)} took ${formatDuration(step.durationMs ?? 0)}. ${usual}`,
+      message: `${callName(source, step)} took ${formatDuration(step.durationMs ?? 0)}${among}. ${usual}`,
       next: "Check what it waited for: a command, the network, or the user's confirmation, which counts as its time.",
     };
   },

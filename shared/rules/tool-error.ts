@@ -1,10 +1,10 @@
 import { messagePattern } from "../insights/message-pattern.ts";
 import { Status } from "../model/step.ts";
 import { StepView } from "../model/step-view.ts";
-import { plural } from "../model/units.ts";
+import { formatCount } from "../model/units.ts";
 import { endOf, failedCalls, nameOf } from "./lookup.ts";
 import type { Rule } from "./rule.ts";
-import { callName, quote } from "./wording.ts";
+import { argumentsInBrief, callName, quote } from "./wording.ts";
 
 export const toolError: Rule = {
   id: "tool_error",
@@ -20,10 +20,14 @@ export const toolError: Rule = {
   describe({ source, step, occurrences: { length } }) {
     const error = source.format.conversations?.errorOf?.(step);
     const verb = step.status === Status.Refused ? "was refused" : "failed";
-    // With no error to tell them apart, failures of one tool may have nothing else in common.
-    const others = !error && length > 1 ? `, as did ${plural(length - 1, "more call")} to it` : "";
+    // With no error to tell them apart, the finding is about the tool, and its call is only an example.
+    const example = argumentsInBrief(source, step);
+    const times =
+      length > 1 ? `${formatCount(length)} times${example && `, first on ${example}`}` : example && `on ${example}`;
     return {
-      message: `${callName(source, step)} ${verb}${error ? `: ${quote(error)}` : `${others}. The log does not say why.`}`,
+      message: error
+        ? `${callName(source, step)} ${verb}: ${quote(error)}`
+        : `${[step.name || "A tool", verb, times].join(" ").trimEnd()}. The log does not say why.`,
       next: error
         ? "Check the call's arguments against the error, and whether the model's next step dealt with it."
         : "Run the call by hand with the same arguments to see its error.",

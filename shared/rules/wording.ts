@@ -12,8 +12,12 @@ export function quote(value: Json | undefined): string {
   return `“${start}${text.length > MAX_QUOTE_LENGTH ? "…" : ""}”`;
 }
 
-/** A call by its tool and, where they are logged, its arguments. */
-export function callName({ format }: RuleSource, call: StepView): string {
+/** Empty where they are not logged. */
+export function argumentsInBrief({ format }: RuleSource, call: StepView): string {
   const subject = describeArguments(format.conversations?.call?.(call).args);
-  return `${call.name || "A tool"}${subject && ` ${quote(subject)}`}`;
+  return subject && quote(subject);
+}
+
+export function callName(source: RuleSource, call: StepView): string {
+  return `${call.name || "A tool"} ${argumentsInBrief(source, call)}`.trimEnd();
 }

@@ -124,7 +124,9 @@ function addValueAfter(text: string, [nameStart, nameEnd]: Range, found: Range[]
     return end;
   }
   // In "api_key=" the quote closes the text that the name stands in.
-  if (/["']/.test(text[at]) && text[at] === text[nameStart - 1] && separator[0] === "=") return nameEnd;
+  const quote = matchAt(OPENING_QUOTE, text, at)?.[0];
+  if (quote && separator[0] === "=" && text.endsWith(quote, nameStart) && !matchAt(/\w/y, text, at + quote.length))
+    return nameEnd;
   const quoted = quotedAt(text, at);
   const valueAt = at + (matchAt(SCHEME, text, at)?.[0].length ?? 0);
   const bare =

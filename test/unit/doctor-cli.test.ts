@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { turnscope } from "../support/cli.ts";
 import { fileWith } from "../support/engine.ts";
+import { tallow, tallowSession } from "../support/logs.ts";
 import { copyOf, fixture } from "../support/scratch.ts";
 
 const FAULTS = fixture("tallow/faults.log");
@@ -73,6 +74,14 @@ describe("compare", () => {
     const side = (left: string) => order.filter((part) => part.side !== left).flatMap(({ events }) => events);
     expect(side("after").slice(0, 2)).toEqual(["received", `result (${FAILED})`]);
     expect(side("before").slice(0, 2)).toEqual(["received", "result (applied)"]);
+  });
+
+  test("a failure that became a retry loop is not gone", () => {
+    const call =
+      tallow("tool/call", { toolCallId: "t", name: "bash", args: {} }) +
+      tallow("tool/result", { toolCallId: "t", name: "bash", ok: false });
+    const [once, thrice] = [1, 3].map((times) => fileWith(tallowSession("s", "Go") + call.repeat(times)));
+    expect(json("compare", once, thrice).findings).toMatchObject({ gone: [], new: [{ rule: "retry_loop" }] });
   });
 
   test("two sources, in words", () => {

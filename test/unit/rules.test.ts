@@ -163,3 +163,23 @@ describe("a secret in the clear", () => {
     await fc.assert(property, { seed: 5, numRuns: 1000 });
   });
 });
+
+test("a turn's end that may be another process's does not prove a call unfinished", async () => {
+  const begun = tallowSession("a", "Go") + tallow("tool/call", { toolCallId: "t", name: "bash", args: {} });
+  const ends = tallow("turn/end", { turnIndex: 0, toolResultCount: 0 }).repeat(2);
+  expect(await rulesIn(begun + ends)).toEqual(["tool_left_running"]);
+  expect(await rulesIn(begun + tallowSession("b", "Too") + ends)).toEqual([]);
+});
+
+test("collapsed findings name the slowest call, and do not pass one failure off as all", async () => {
+  const slow = [11_000, 59_000].map((durationMs) => call({ command: `sleep ${durationMs}` }, { ok: true, durationMs }));
+  const failed = ["a", "b"].map((path) => call({ path }, { name: "read" }));
+  expect((await findingsIn(run(...slow, ...failed))).map(({ message }) => message)).toEqual([
+    expect.stringContaining("“sleep 59000” took 59.0 s, the longest of 2"),
+    expect.stringContaining("read failed 2 times, first on “a”"),
+  ]);
+});
+
+test("a search for a secret's name is no secret", async () => {
+  expect(await rulesIn(run(call({ command: 'grep -r "password=" src2/' }, { ok: true })))).toEqual([]);
+});

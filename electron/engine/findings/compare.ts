@@ -37,6 +37,11 @@ function faultsOf(side: Examined): Map<string, Finding> {
   return faults;
 }
 
+/** A key begins with its subject: the tool, or the prompt. */
+function subjectOf({ occurrences: [{ key }] }: Finding): string {
+  return String(key).split(" ")[0];
+}
+
 function compareFindings(before: Examined, after: Examined): Comparison["findings"] {
   const [earlier, later] = [faultsOf(before), faultsOf(after)];
   const changes = ({ reader }: Examined, faults: Map<string, Finding>): FindingChange[] =>
@@ -48,8 +53,14 @@ function compareFindings(before: Examined, after: Examined): Comparison["finding
       after: later.get(name)?.occurrences.length ?? 0,
     }));
   const present = changes(after, later);
+  // A failure that has become a retry loop is not gone.
+  const absorbed = new Set(
+    [...later.values()].flatMap((fault) => fault.rule.replaces?.map((rule) => `${rule} ${subjectOf(fault)}`) ?? []),
+  );
+  const isGone = ([name, fault]: [string, Finding]): boolean =>
+    !later.has(name) && !absorbed.has(`${fault.rule.id} ${subjectOf(fault)}`);
   return {
-    gone: changes(before, new Map([...earlier].filter(([name]) => !later.has(name)))),
+    gone: changes(before, new Map([...earlier].filter(isGone))),
     new: present.filter((change) => change.before === 0),
     unchanged: present.filter((change) => change.before > 0),
   };

@@ -14,12 +14,32 @@ export function* evidenceOf({ occurrences }: Finding): Generator<Evidence> {
   }
 }
 
-/** A finding with one occurrence first, so that it is put into words with the values of the place it is shown at. */
-export function seenAt({ rule, occurrences }: Finding, occurrence: Occurrence): Finding {
-  return { rule, occurrences: occurrences[0] === occurrence ? occurrences : [occurrence] };
-}
+/** The findings at each row, or at each step. There may be millions, so they are chained in flat arrays. */
+class Places {
+  /** For each place, one more than its latest entry. */
+  readonly #latest = new Map<number, number>();
+  readonly #earlier: number[] = [];
+  readonly #findings: Finding[] = [];
+  readonly #occurrences: Occurrence[] = [];
 
-type Places = Map<number, Finding[]>;
+  add(place: number, finding: Finding, occurrence: Occurrence): void {
+    const latest = this.#latest.get(place) ?? 0;
+    if (latest > 0 && this.#findings[latest - 1].rule === finding.rule) return;
+    this.#findings.push(finding);
+    this.#occurrences.push(occurrence);
+    this.#latest.set(place, this.#earlier.push(latest));
+  }
+
+  /** Each has only the occurrence at this place, so that it is put into words with this place's values. */
+  at(place: number): Finding[] {
+    const found = new Map<Rule, Finding>();
+    for (let entry = this.#latest.get(place) ?? 0; entry > 0; entry = this.#earlier[entry - 1]) {
+      const { rule } = this.#findings[entry - 1];
+      found.set(rule, { rule, occurrences: [this.#occurrences[entry - 1]] });
+    }
+    return [...found.values()].reverse();
+  }
+}
 
 /** What the rules found in one index at one moment, gravest first. */
 export class Diagnosis {
@@ -34,29 +54,25 @@ export class Diagnosis {
   }
 
   atRow(row: Row): Finding[] {
-    return this.#placed().rows.get(row) ?? [];
+    return this.#placed().rows.at(row);
   }
 
   atStep(step: StepIndex): Finding[] {
-    return this.#placed().steps.get(step) ?? [];
+    return this.#placed().steps.at(step);
   }
 
   #placed(): { rows: Places; steps: Places } {
     if (this.#places) return this.#places;
     const { events, steps } = this.index;
-    const places = { rows: new Map(), steps: new Map() };
-    const place = (among: Places, at: number, finding: Finding): void => {
-      const there = among.get(at);
-      if (!there) among.set(at, [finding]);
-      else if (there.every(({ rule }) => rule !== finding.rule)) there.push(finding);
+    const places = { rows: new Places(), steps: new Places() };
+    const place = ({ row, step = events.step[row] }: Evidence, finding: Finding, occurrence: Occurrence): void => {
+      places.rows.add(row, finding, occurrence);
+      if (step !== NO_STEP && steps.conversation[step] !== step) places.steps.add(step, finding, occurrence);
     };
     for (const finding of this.findings) {
       for (const occurrence of finding.occurrences) {
-        const seen = seenAt(finding, occurrence);
-        for (const { row, step = events.step[row] } of [occurrence, ...(occurrence.more ?? [])]) {
-          place(places.rows, row, seen);
-          if (step !== NO_STEP && steps.conversation[step] !== step) place(places.steps, step, seen);
-        }
+        place(occurrence, finding, occurrence);
+        for (const evidence of occurrence.more ?? []) place(evidence, finding, occurrence);
       }
     }
     this.#places = places;

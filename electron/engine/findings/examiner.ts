@@ -8,7 +8,7 @@ import type { Store } from "../sources/store.ts";
 import { Diagnosis, evidenceOf, type Finding } from "./diagnosis.ts";
 import { Seeker } from "./seeker.ts";
 
-const SLICE_MS = 10;
+const SLICE_MS = 5;
 const CLOCK_INTERVAL = 64;
 
 /** Runs the rules over one index. Each run starts afresh, so a source that was followed gives what one opened whole does. */
@@ -47,7 +47,7 @@ export class Examiner {
         let seen = 0;
         for (const occurrence of rule.find(source, matches)) {
           if (++seen % CLOCK_INTERVAL === 0 && !(await this.#breathe())) return undefined;
-          if (skipped?.has(occurrence.step)) continue;
+          if (!occurrence || skipped?.has(occurrence.step)) continue;
           const { key = "", within } = occurrence;
           const group = within === undefined ? key : `${within} ${key}`;
           const finding = groups.get(group);

@@ -1,6 +1,6 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
-import { Status, StepFlag, StepKind } from "../../model/step.ts";
+import { SEEMS_UNFINISHED, Status, StepFlag, StepKind } from "../../model/step.ts";
 import { BySymbol } from "../../model/symbols.ts";
 import { EventFlag, NO_STEP, type Row, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
@@ -15,6 +15,10 @@ const START_TOLERANCE_MS = 25;
 
 function markInferred(index: EventIndex, row: Row): void {
   index.events.flags[row] |= EventFlag.Inferred;
+}
+
+function isInferred({ events }: EventIndex, row: Row): boolean {
+  return (events.flags[row] & EventFlag.Inferred) !== 0;
 }
 
 function innermost(writer: Writer): StepIndex {
@@ -36,8 +40,13 @@ function claim(writers: Writers, record: ScannedRecord, index: EventIndex, move:
   return writer;
 }
 
+/** The ending to give what the latest line cuts off. */
+function provenOr(ending: string, index: EventIndex): string {
+  return isInferred(index, index.events.length - 1) ? SEEMS_UNFINISHED : ending;
+}
+
 function endTurn(writer: Writer, index: EventIndex, ending: string): void {
-  for (const { step } of writer.calls) index.settle(step, Status.Unfinished, ending);
+  for (const { step } of writer.calls) index.settle(step, Status.Unfinished, ending || provenOr("", index));
   if (writer.calls.length > 0) writer.calls = [];
   if (index.isOpen(writer.turn)) index.settle(writer.turn, Status.Unfinished);
   writer.turn = NO_STEP;
@@ -45,7 +54,7 @@ function endTurn(writer: Writer, index: EventIndex, ending: string): void {
 
 function endRun(writer: Writer, index: EventIndex, ending: string): void {
   endTurn(writer, index, "");
-  if (index.isOpen(writer.run)) index.settle(writer.run, Status.Unfinished, ending);
+  if (index.isOpen(writer.run)) index.settle(writer.run, Status.Unfinished, provenOr(ending, index));
   writer.run = NO_STEP;
   writer.turnIndex = -1;
 }
@@ -137,7 +146,7 @@ const turnEnd: Handler = (writers, record, index) => {
   if (writer.turn === NO_STEP) index.attach(record.row, innermost(writer));
   index.close(writer.turn, record.row, Status.Ok);
   const logged = writer.resultsInTurn + writer.calls.length;
-  if (writer.turn !== NO_STEP && record.number(F.toolResultCount) > logged)
+  if (record.number(F.toolResultCount) > logged && writer.turn !== NO_STEP && !isInferred(index, record.row))
     index.addClue(uncountedCall.id, record.row, { detail: logged });
   // The turn counts a result for a call that a hook or policy stopped, though none was logged.
   endTurn(writer, index, record.number(F.toolResultCount) > writer.resultsInTurn ? "blocked" : "");
@@ -219,7 +228,7 @@ const crash: Handler = (writers, record, index) => {
   );
   index.settle(step, Status.Failed, "crash");
   // Should the process go on after all, its later lines end these steps again.
-  for (const call of writer.calls) index.settle(call.step, Status.Unfinished);
+  for (const call of writer.calls) index.settle(call.step, Status.Unfinished, provenOr("", index));
   index.settle(writer.turn, Status.Unfinished);
   index.settle(writer.run, Status.Failed, "crashed");
 };

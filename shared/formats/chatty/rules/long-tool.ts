@@ -8,5 +8,5 @@ export const longTool: Rule = {
   title: "Long call",
   severity: "notice",
   replaces: [slowTool.id],
-  find: (source) => [...slowTool.find(source, [])].filter(({ detail: median }) => median === undefined),
+  find: (source) => [...slowTool.find(source, [])].filter((call) => call?.detail === undefined),
 };

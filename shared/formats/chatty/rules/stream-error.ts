@@ -12,7 +12,7 @@ export const streamError: Rule = {
   *find(source) {
     for (const row of rowsOfKind(source.index, source.format.hasTargets ? "stream error" : "error")) {
       const error = asText(source.fields(row).error);
-      if (!STALL_ERROR.test(error)) yield { row, key: messagePattern(error) };
+      yield STALL_ERROR.test(error) ? undefined : { row, key: messagePattern(error) };
     }
   },
   describe: ({ fields }) => ({

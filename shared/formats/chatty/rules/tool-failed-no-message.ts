@@ -12,7 +12,8 @@ export const toolFailedNoMessage: Rule = {
     const { index, format } = source;
     for (const step of failedCalls(index)) {
       const error = format.conversations?.errorOf?.(new StepView(source, step));
-      if (error?.trim().toLowerCase() === "the tool failed") yield { ...endOf(index, step), key: nameOf(index, step) };
+      const isLost = error?.trim().toLowerCase() === "the tool failed";
+      yield isLost ? { ...endOf(index, step), key: nameOf(index, step) } : undefined;
     }
   },
   describe: ({ source, step }) => ({
