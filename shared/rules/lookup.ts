@@ -14,7 +14,8 @@ export function positionsOf(column: Uint8Array | Uint32Array, length: number, va
 }
 
 function inOrder(lists: number[][]): number[] {
-  return lists.length === 1 ? lists[0] : ([] as number[]).concat(...lists).sort((a, b) => a - b);
+  const filled = lists.filter(({ length }) => length > 0);
+  return filled.length === 1 ? filled[0] : ([] as number[]).concat(...filled).sort((a, b) => a - b);
 }
 
 export function rowsOfKind({ events, symbols }: EventIndex, ...kinds: string[]): Row[] {

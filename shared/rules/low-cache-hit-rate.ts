@@ -12,13 +12,13 @@ export const lowCacheHitRate: Rule = {
   severity: "warn",
   *find({ index }) {
     const { usage, steps } = index;
+    const low: number[] = [];
+    for (let entry = 0; entry < usage.length; entry++)
+      if (usage.ordinal[entry] > 1 && (cacheHitRate(sumTokens(usage, [entry])) ?? 100) < MIN_HIT_RATE) low.push(entry);
     // A provider with no cache figures reports zero throughout.
     const cached = new Set<number>();
-    const low: number[] = [];
-    for (let entry = 0; entry < usage.length; entry++) {
+    for (let entry = 0; low.length > 0 && entry < usage.length; entry++)
       if (usage.cacheRead[entry] > 0 || usage.cacheWrite[entry] > 0) cached.add(steps.conversation[usage.step[entry]]);
-      if (usage.ordinal[entry] > 1 && (cacheHitRate(sumTokens(usage, [entry])) ?? 100) < MIN_HIT_RATE) low.push(entry);
-    }
     for (const entry of low) {
       const step = usage.step[entry];
       const conversation = steps.conversation[step];

@@ -30,42 +30,44 @@ describe.each(LOGS)("%s", (name, expected) => {
     }
   });
 
-  test.runIf(expected.turns?.length)("has the recorded turns, each ending as it did", async () => {
-    const log = await open(fixture(`chatty/${name}`));
-    const { steps, events, symbols } = log.reader().index;
-    const turns = [...steps.kind.subarray(0, steps.length).keys()].filter(
-      (step) => step > 0 && steps.kind[step] === StepKind.Turn,
-    );
-    const ENDINGS = {
-      done: "ok ",
-      stop: "unfinished stopped",
-      stall: "failed stalled",
-      superseded: "unfinished superseded",
-      panic: "failed panic",
-    };
-    expect(
-      turns.map((step) => [
-        events.line[steps.firstRow[step]],
-        symbols.texts[steps.name[steps.conversation[step]]],
-        `${STATUS_NAMES[steps.status[step]]} ${symbols.texts[steps.ending[step]]}`,
-      ]),
-    ).toEqual(expected.turns.map((turn) => [turn.start_line, turn.conversation_id, ENDINGS[turn.ending]]));
-    for (const [at, { end_line }] of expected.turns.entries())
-      if (end_line) expect(events.line[steps.lastRow[turns[at]]]).toBe(end_line);
-    expect(log.totals().toolCalls).toBe(expected.turns.reduce((sum, turn) => sum + turn.tool_calls, 0));
-  });
-
-  test.runIf(expected.overlay?.length)("has every recorded overlay", async () => {
-    const log = await open(fixture(`chatty/${name}`));
-    for (const { after_line, conversation_id, text, name: _name, ...overlay } of expected.overlay) {
-      const page = log.session.overlay(
-        log.conversation(conversation_id),
-        log.rows().findLast(({ line }) => line <= after_line).ref,
-        null,
+  if (expected.turns?.length)
+    test("has the recorded turns, each ending as it did", async () => {
+      const log = await open(fixture(`chatty/${name}`));
+      const { steps, events, symbols } = log.reader().index;
+      const turns = [...steps.kind.subarray(0, steps.length).keys()].filter(
+        (step) => step > 0 && steps.kind[step] === StepKind.Turn,
       );
-      expect(page).toMatchObject({ overlay, text });
-    }
-  });
+      const ENDINGS = {
+        done: "ok ",
+        stop: "unfinished stopped",
+        stall: "failed stalled",
+        superseded: "unfinished superseded",
+        panic: "failed panic",
+      };
+      expect(
+        turns.map((step) => [
+          events.line[steps.firstRow[step]],
+          symbols.texts[steps.name[steps.conversation[step]]],
+          `${STATUS_NAMES[steps.status[step]]} ${symbols.texts[steps.ending[step]]}`,
+        ]),
+      ).toEqual(expected.turns.map((turn) => [turn.start_line, turn.conversation_id, ENDINGS[turn.ending]]));
+      for (const [at, { end_line }] of expected.turns.entries())
+        if (end_line) expect(events.line[steps.lastRow[turns[at]]]).toBe(end_line);
+      expect(log.totals().toolCalls).toBe(expected.turns.reduce((sum, turn) => sum + turn.tool_calls, 0));
+    });
+
+  if (expected.overlay?.length)
+    test("has every recorded overlay", async () => {
+      const log = await open(fixture(`chatty/${name}`));
+      for (const { after_line, conversation_id, text, name: _name, ...overlay } of expected.overlay) {
+        const page = log.session.overlay(
+          log.conversation(conversation_id),
+          log.rows().findLast(({ line }) => line <= after_line).ref,
+          null,
+        );
+        expect(page).toMatchObject({ overlay, text });
+      }
+    });
 });
 
 test("tracing's four forms give the same events and trees", async () => {

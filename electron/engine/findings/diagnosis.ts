@@ -7,13 +7,6 @@ export interface Finding {
   occurrences: Occurrence[];
 }
 
-export function* evidenceOf({ occurrences }: Finding): Generator<Evidence> {
-  for (const occurrence of occurrences) {
-    yield occurrence;
-    yield* occurrence.more ?? [];
-  }
-}
-
 /** The findings at each row, or at each step. There may be millions, so they are chained in flat arrays. */
 class Places {
   /** For each place, one more than its latest entry. */

@@ -5,7 +5,7 @@ import { rulesFor } from "../../../shared/rules/index.ts";
 import type { Rule } from "../../../shared/rules/rule.ts";
 import { Reader } from "../pages/reader.ts";
 import type { Store } from "../sources/store.ts";
-import { Diagnosis, evidenceOf, type Finding } from "./diagnosis.ts";
+import { Diagnosis, type Finding } from "./diagnosis.ts";
 import { Seeker } from "./seeker.ts";
 
 const SLICE_MS = 5;
@@ -57,7 +57,12 @@ export class Examiner {
         for (const finding of groups.values()) findings.push(finding);
         for (const replaced of rule.replaces ?? []) {
           const steps = explained.get(replaced) ?? new Set();
-          for (const finding of groups.values()) for (const { step } of evidenceOf(finding)) steps.add(step);
+          for (const { occurrences } of groups.values()) {
+            for (const { step, more } of occurrences) {
+              steps.add(step);
+              if (more) for (const evidence of more) steps.add(evidence.step);
+            }
+          }
           explained.set(replaced, steps);
         }
       }

@@ -4,7 +4,7 @@ import { StepFlag } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP } from "../../../shared/model/tables.ts";
 import { type Evidence, SEVERITY_TONES, type Verdict } from "../../../shared/rules/rule.ts";
-import { evidenceOf, type Finding } from "../findings/diagnosis.ts";
+import type { Finding } from "../findings/diagnosis.ts";
 import { stepRefOf } from "./conversations.ts";
 import type { Reader } from "./reader.ts";
 
@@ -33,16 +33,20 @@ function evidenceRow(reader: Reader, { row, step = NO_STEP }: Evidence): Evidenc
   };
 }
 
+function evidenceOf({ occurrences }: Finding, limit: number): Evidence[] {
+  const first = occurrences.slice(0, limit);
+  if (!first[0].more) return first;
+  // A stored call begins and ends in one record.
+  return first
+    .flatMap((occurrence) => [occurrence, ...(occurrence.more ?? [])])
+    .filter(({ row, step }, at, all) => row !== all[at - 1]?.row || step !== all[at - 1].step)
+    .slice(0, limit);
+}
+
 export function findingRow(reader: Reader, finding: Finding, maxEvidence = MAX_EVIDENCE): FindingRow {
-  const evidence: EvidenceRow[] = [];
-  let last: Evidence | undefined;
-  for (const place of evidenceOf(finding)) {
-    // A stored call begins and ends in one record.
-    const isNew = place.row !== last?.row || place.step !== last.step;
-    if (isNew && place.row < reader.index.events.length) evidence.push(evidenceRow(reader, place));
-    if (evidence.length === maxEvidence) break;
-    last = place;
-  }
+  const evidence = evidenceOf(finding, maxEvidence)
+    .filter(({ row }) => row < reader.index.events.length)
+    .map((place) => evidenceRow(reader, place));
   return {
     rule: finding.rule.id,
     ...markOf(finding),

@@ -22,6 +22,8 @@ import {
   turnIn,
 } from "./turns.ts";
 
+/** Strings only, which compare by address. */
+const KINDS = ["other", ...EVENTS.map(({ kind }) => kind)] as const;
 const KIND_IDS = new BySymbol((_none, symbols) => EVENTS.map(({ kind }) => symbols.idOf(kind)));
 
 /** The conversation that `Some("id")` or a bare id names. `None` and `__pending__` name none. */
@@ -49,6 +51,12 @@ function adoptPending(state: State, conversation: StepIndex, index: EventIndex):
   if (pending && index.isOpen(pending.step) && conversation !== NO_STEP) index.move(pending.step, conversation);
 }
 
+function pendingTurnShown(state: State, kind: EventKind, row: number, index: EventIndex): Turn | undefined {
+  if (kind === "append" || kind === "message end" || index.steps.firstRow[state.shown] === row)
+    adoptPending(state, state.shown, index);
+  return turnOf(state, state.shown, index);
+}
+
 function foldRenderEvent(state: State, kind: EventKind, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
   if (kind === "message start") {
@@ -56,23 +64,30 @@ function foldRenderEvent(state: State, kind: EventKind, record: ScannedRecord, i
     turn.subject = index.events.subject[row] = record.number(F.totalMessages) || 0;
     return;
   }
-  let turn = turnOf(state, state.shown, index);
-  if (!turn && (kind === "append" || kind === "message end" || index.steps.firstRow[state.shown] === row)) {
-    adoptPending(state, state.shown, index);
-    turn = turnOf(state, state.shown, index);
-  }
+  const turn = turnIn(state, state.shown, index) ?? pendingTurnShown(state, kind, row, index);
   const isStreaming = turn !== undefined && index.isOpen(turn.step);
   index.attach(row, turn && (isStreaming || kind === "append dropped") ? turn.step : state.shown);
-  if (record.has(F.messageIndex)) index.events.subject[row] = record.number(F.messageIndex) + 1;
+  const message = record.number(F.messageIndex);
+  if (message >= 0) index.events.subject[row] = message + 1;
   else if (turn && kind !== "frame" && kind !== "flags cleared") index.events.subject[row] = turn.subject;
 
   if (kind === "frame") watchFrame(state.frame, state.shown, record, index);
   else if (kind === "render") watchRender(state.textless, state.shown, record, index);
   else if (kind === "segment") watchSegment(state.pass, record, index);
-  else if (kind === "tool shown") announceCall(turn, SeenIn.View, record, index, isStreaming ? undefined : state.shown);
-  else if (kind === "message end" && turn && (isStreaming || index.steps.status[turn.step] === Status.Ok)) {
-    endTurn(turn, index, row, Status.Ok, "");
-  }
+  else if (kind !== "append") foldAnswerEvent(turn, isStreaming ? undefined : state.shown, kind, record, index);
+}
+
+/** `outside` is the conversation on screen, if no turn is streaming in it. */
+function foldAnswerEvent(
+  turn: Turn | undefined,
+  outside: StepIndex | undefined,
+  kind: EventKind,
+  record: ScannedRecord,
+  index: EventIndex,
+): void {
+  if (kind === "tool shown") announceCall(turn, SeenIn.View, record, index, outside);
+  else if (kind === "message end" && turn && (outside === undefined || index.steps.status[turn.step] === Status.Ok))
+    endTurn(turn, index, record.row, Status.Ok, "");
 }
 
 /** A call is announced by the stream and by the view, and a log may hold either or both. */
@@ -189,7 +204,7 @@ function foldModelEvent(state: State, kind: EventKind, record: ScannedRecord, in
   }
 }
 
-function foldStreamEvent(state: State, kind: EventKind | undefined, record: ScannedRecord, index: EventIndex): void {
+function foldStreamEvent(state: State, kind: EventKind | "other", record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
   const conversation = conversationNamed(record.text(F.streamConversation), record, index);
   if (kind === "promoted" || (kind !== "stream start" && !turnOf(state, conversation, index)))
@@ -206,7 +221,7 @@ function foldStreamEvent(state: State, kind: EventKind | undefined, record: Scan
     index.attach(row, kind === "stream error" ? conversation || unowned(record, index) : conversation);
     return;
   }
-  index.attach(row, kind === undefined && !index.isOpen(turn.step) ? conversation : turn.step);
+  index.attach(row, kind === "other" && !index.isOpen(turn.step) ? conversation : turn.step);
   const status = kind === "stream end" ? record.text(F.status) : "";
   if (kind === "stream error" || status.startsWith("Error"))
     endTurn(turn, index, row, Status.Failed, turn.hasStalled ? "stalled" : "error");
@@ -224,8 +239,9 @@ function foldStreamEvent(state: State, kind: EventKind | undefined, record: Scan
 }
 
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
-  const event = record.has(F.message) ? record.number(F.message) | 0 : -1;
-  const kind = event < 0 ? undefined : EVENTS[event].kind;
+  const choice = record.number(F.message);
+  const event = choice >= 0 ? choice | 0 : -1;
+  const kind = KINDS[event + 1];
   classifyEvent(F, record, index, event < 0 ? undefined : KIND_IDS.of(0, index.symbols)[event]);
   switch (kind) {
     case "frame":

@@ -22,7 +22,11 @@ export function watchRender(
   index: EventIndex,
 ): void {
   const length = record.number(F.contentLength);
-  if (length > 0 && textless.length === 0) return;
+  if (!(length > 0) || textless.length > 0) trackTextless(textless, conversation, record, index);
+}
+
+function trackTextless(textless: Textless[], conversation: number, record: ScannedRecord, index: EventIndex): void {
+  const length = record.number(F.contentLength);
   const subject = index.events.subject[record.row];
   const at = textless.findIndex((message) => message.subject === subject && message.conversation === conversation);
   if (at >= 0 && length > 0) {
