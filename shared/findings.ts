@@ -8,20 +8,16 @@ export interface FindingMark {
   severity: Severity;
 }
 
-export interface EvidenceRow {
-  ref: EventRef;
-  /** Null in a database, where `ref.offset` is the message's index. */
-  line: number | null;
-  step: StepRef | null;
-  conversation: string | null;
-  /** Which item of a stored message's trace it is. */
-  item: number | null;
-}
+/** A line of a log, or a message of a database by its stored indexes. `item` is within the message's trace. */
+export type EvidencePlace =
+  { line: number } | { line?: never; conversation: string; message: number; item: number | null };
 
-export interface FindingRow extends FindingMark, Verdict {
+export type EvidenceRow = EvidencePlace & { ref: EventRef; step: StepRef | null };
+
+export interface FindingRow<Evidence = EvidenceRow> extends FindingMark, Verdict {
   rule: string;
   count: number;
-  evidence: EvidenceRow[];
+  evidence: Evidence[];
 }
 
 export interface FindingsPage extends Page<FindingRow> {

@@ -1,8 +1,8 @@
-import type { EvidenceRow, FindingRow } from "../../shared/findings.ts";
+import type { EvidencePlace, FindingRow } from "../../shared/findings.ts";
 import { dotted } from "../../shared/model/phrase.ts";
 import { formatCount, plural } from "../../shared/model/units.ts";
 import { SEVERITIES, SEVERITY_NOUNS, SEVERITY_TONES, type Severity } from "../../shared/rules/rule.ts";
-import { findingRow } from "../engine/pages/findings.ts";
+import { evidencePlace, findingRow } from "../engine/pages/findings.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { jsonLine, printLines, safe, tell, toned } from "./terminal.ts";
 
@@ -11,7 +11,7 @@ const SHOWN_PLACES = 8;
 
 interface Report {
   source: string;
-  findings: FindingRow[];
+  findings: FindingRow<EvidencePlace>[];
 }
 
 async function examine(path: string, options: CommonOptions): Promise<Report> {
@@ -21,7 +21,7 @@ async function examine(path: string, options: CommonOptions): Promise<Report> {
   const { name, rules, conversations } = opened.format;
   if (!rules && !conversations && opened.index.events.length > 0)
     tell(`${path} is read as ${name}, so it is checked only for fatal errors and secrets`);
-  const rows = findings.map((finding) => findingRow(opened, finding, options.json ? undefined : SHOWN_PLACES + 1));
+  const rows = findings.map((finding) => findingRow(opened, finding, evidencePlace));
   await engine.close(source.request.id);
   return { source: path === "-" ? path : (source.status.path ?? path), findings: rows };
 }
@@ -34,15 +34,14 @@ function asJson({ source, findings }: Report): object[] {
     message,
     next,
     count,
-    evidence: evidence.map(({ line, conversation, ref, item }) =>
-      line === null ? { source, conversation, message: ref.offset, item } : { source, line },
-    ),
+    evidence: evidence.map((place) => (place.line === undefined ? { source, ...place } : { source, line: place.line })),
   }));
 }
 
-function placeOf({ line, conversation, ref, item }: EvidenceRow): string {
-  if (line !== null) return `line ${line}`;
-  return `${conversation?.slice(0, 8)} message ${ref.offset}${item === null ? "" : ` item ${item}`}`;
+function placeOf(place: EvidencePlace): string {
+  if (place.line !== undefined) return `line ${place.line}`;
+  const { conversation, message, item } = place;
+  return `${conversation.slice(0, 8)} message ${message}${item === null ? "" : ` item ${item}`}`;
 }
 
 function* asText({ source, findings }: Report): Generator<string> {

@@ -10,17 +10,18 @@ import { SeverityIcon } from "./marks.tsx";
 
 const FIRST_PLACES = 8;
 
-function placeName({ line, ref, item }: EvidenceRow): string {
-  return line === null ? `Message ${ref.offset}${item === null ? "" : `, item ${item}`}` : `Line ${formatCount(line)}`;
+function placeName(place: EvidenceRow): string {
+  if (place.line !== undefined) return `Line ${formatCount(place.line)}`;
+  return `Message ${place.message}${place.item === null ? "" : `, item ${place.item}`}`;
 }
 
 function isSelected({ ref, line, step }: EvidenceRow, selection: Selection | null): boolean {
-  return sameEvent(ref, selection?.event) && (line !== null || !step || step.step === selection?.step?.step);
+  return sameEvent(ref, selection?.event) && (line !== undefined || !step || step.step === selection?.step?.step);
 }
 
 /** A line of a log is its own proof. A stored message holds many steps, so there the step is. */
 function select({ ref, line, step }: EvidenceRow): void {
-  if (line === null && step) selectStep(step, "jump");
+  if (line === undefined && step) selectStep(step, "jump");
   else selectEvent(ref, "jump");
 }
 

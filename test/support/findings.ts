@@ -1,10 +1,10 @@
-import { findingRow } from "../../electron/engine/pages/findings.ts";
+import { evidenceRow, findingRow } from "../../electron/engine/pages/findings.ts";
 import { fileWith, open } from "./engine.ts";
 
 export async function findingsOf({ session, id, reader }: Awaited<ReturnType<typeof open>>) {
   const { findings } = await session.findings.diagnose(id);
   return findings
-    .map((finding) => findingRow(reader(), finding))
+    .map((finding) => findingRow(reader(), finding, evidenceRow))
     .map((finding) => ({ ...finding, lines: finding.evidence.map(({ line }) => line) }));
 }
 

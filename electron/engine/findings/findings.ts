@@ -4,7 +4,7 @@ import type { SourceId } from "../../../shared/protocol.ts";
 import type { Severity } from "../../../shared/rules/rule.ts";
 import type { Engine } from "../engine.ts";
 import { rootOf } from "../pages/conversations.ts";
-import { findingRow } from "../pages/findings.ts";
+import { evidenceRow, findingRow } from "../pages/findings.ts";
 import type { Reader } from "../pages/reader.ts";
 import { Checkup } from "./checkup.ts";
 import { compareSides, type Examined } from "./compare.ts";
@@ -52,7 +52,7 @@ export class Findings implements FindingsApi {
     return {
       total: wanted.length,
       start: 0,
-      items: reader ? wanted.slice(0, count).map((finding) => findingRow(reader, finding)) : [],
+      items: reader ? wanted.slice(0, count).map((finding) => findingRow(reader, finding, evidenceRow)) : [],
       counts,
       isReady: checkup?.diagnosis !== undefined,
       error: checkup?.error ?? null,

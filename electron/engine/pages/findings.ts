@@ -1,4 +1,4 @@
-import type { EvidenceRow, FindingMark, FindingRow } from "../../../shared/findings.ts";
+import type { EvidencePlace, EvidenceRow, FindingMark, FindingRow } from "../../../shared/findings.ts";
 import type { Section } from "../../../shared/model/detail.ts";
 import { StepFlag } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
@@ -19,34 +19,46 @@ export function markOf({ rule: { title, severity } }: Finding): FindingMark {
   return { title, severity };
 }
 
-function evidenceRow(reader: Reader, { row, step = NO_STEP }: Evidence): EvidenceRow {
+export function evidencePlace(reader: Reader, { row, step = NO_STEP }: Evidence): EvidencePlace {
   const { events, steps } = reader.index;
-  const line = events.line[row] || null;
-  const owner = step || events.step[row];
+  if (events.line[row] > 0) return { line: events.line[row] };
   const isItem = step !== NO_STEP && steps.flags[steps.parent[step]] & StepFlag.Assistant;
   return {
-    ref: reader.refOf(row),
-    line,
-    step: owner === steps.conversation[owner] ? null : stepRefOf(reader, owner),
-    conversation: line === null ? new StepView(reader, events.step[row]).conversation.name : null,
-    item: line === null && isItem ? steps.part[step] : null,
+    conversation: new StepView(reader, events.step[row]).conversation.name,
+    message: events.offset[row],
+    item: isItem ? steps.part[step] : null,
   };
 }
 
-function evidenceOf({ occurrences }: Finding, limit: number): Evidence[] {
-  const first = occurrences.slice(0, limit);
+/** With the links that a window follows. */
+export function evidenceRow(reader: Reader, evidence: Evidence): EvidenceRow {
+  const { events, steps } = reader.index;
+  const step = evidence.step || events.step[evidence.row];
+  return {
+    ...evidencePlace(reader, evidence),
+    ref: reader.refOf(evidence.row),
+    step: step === steps.conversation[step] ? null : stepRefOf(reader, step),
+  };
+}
+
+function evidenceOf({ occurrences }: Finding): Evidence[] {
+  const first = occurrences.slice(0, MAX_EVIDENCE);
   if (!first[0].more) return first;
   // A stored call begins and ends in one record.
   return first
     .flatMap((occurrence) => [occurrence, ...(occurrence.more ?? [])])
     .filter(({ row, step }, at, all) => row !== all[at - 1]?.row || step !== all[at - 1].step)
-    .slice(0, limit);
+    .slice(0, MAX_EVIDENCE);
 }
 
-export function findingRow(reader: Reader, finding: Finding, maxEvidence = MAX_EVIDENCE): FindingRow {
-  const evidence = evidenceOf(finding, maxEvidence)
+export function findingRow<Shown>(
+  reader: Reader,
+  finding: Finding,
+  show: (reader: Reader, evidence: Evidence) => Shown,
+): FindingRow<Shown> {
+  const evidence = evidenceOf(finding)
     .filter(({ row }) => row < reader.index.events.length)
-    .map((place) => evidenceRow(reader, place));
+    .map((place) => show(reader, place));
   return {
     rule: finding.rule.id,
     ...markOf(finding),
