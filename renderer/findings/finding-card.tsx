@@ -12,7 +12,7 @@ const FIRST_PLACES = 8;
 
 function placeName(place: EvidenceRow): string {
   if (place.line !== undefined) return `Line ${formatCount(place.line)}`;
-  return `Message ${place.message}${place.item === null ? "" : `, item ${place.item}`}`;
+  return `${place.conversation.slice(0, 8)} · message ${place.message}${place.item === null ? "" : `, item ${place.item}`}`;
 }
 
 function isSelected({ ref, line, step }: EvidenceRow, selection: Selection | null): boolean {

@@ -25,7 +25,7 @@ export function Inspector(): ReactNode {
   const source = useApp((state) => activeSource(state)?.id);
   const tab = useApp((state) => tabOf(state, activeSource(state)));
   // Each view's inspector speaks of what that view shows, where the selection has both halves.
-  const wantsStep = tab === "Trace" || (tab === "Messages" && selection?.subject === "step");
+  const wantsStep = tab === "Trace" || (tab !== "Timeline" && selection?.subject === "step");
   let content = tab === "Timeline" || source === undefined ? NOTHING : <ConversationInspector source={source} />;
   if (selection?.step && (wantsStep || !selection.event)) content = <StepInspector step={selection.step} />;
   else if (selection?.event) content = <EventInspector event={selection.event} />;

@@ -2,7 +2,7 @@ import { appendFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { fileWith } from "../support/engine.ts";
 import { tallow, tallowSession } from "../support/logs.ts";
-import { fixture } from "../support/scratch.ts";
+import { copyOf, fixture } from "../support/scratch.ts";
 import { startApp, textIn } from "../support/window.ts";
 
 test("a finding leads to its line and its step, which are marked", async () => {
@@ -38,4 +38,11 @@ test("two open logs are compared", async () => {
   await textIn(page.getByRole("region", { name: "Findings gone" })).toContain("flaky.sh");
   await button("Swap the sides").click();
   await textIn(page.getByRole("region", { name: "New findings" })).toContain("flaky.sh");
+});
+
+test("in a database, evidence names its conversation and shows the call itself", async () => {
+  const { page, tab, button } = await startApp([copyOf("chatty/db/conversations.db")]);
+  await tab("Findings");
+  await button("ca604e28 · message 3, item 0").click();
+  await textIn(page.getByRole("complementary", { name: "Inspector" })).toMatch(/^read_file.*Failure filed as success/);
 });

@@ -73,6 +73,6 @@ export function findingSections(reader: Reader, findings: readonly Finding[] = [
   return findings.map((finding) => {
     const { message, next } = verdictOf(reader, finding);
     const tone = SEVERITY_TONES[finding.rule.severity];
-    return { title: finding.rule.title, type: "note", text: `${message} ${next}`, tone };
+    return { title: finding.rule.title, type: "note", text: `${message}\nNext: ${next}`, tone };
   });
 }
