@@ -3,9 +3,9 @@ import { Command, CommanderError, InvalidArgumentError, Option } from "commander
 import { description, version } from "../../package.json";
 import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
-import { QueryError } from "../../shared/query/syntax.ts";
-import { codeOf, reasonFor } from "../engine/sources/open-store.ts";
+import { codeOf } from "../engine/sources/open-store.ts";
 import { compare } from "./compare.ts";
+import { complaintOf } from "./complaint.ts";
 import { doctor } from "./doctor.ts";
 import { errors } from "./errors.ts";
 import { overlay } from "./overlay.ts";
@@ -146,10 +146,6 @@ export async function runCommand(args: string[]): Promise<void> {
 }
 
 function fail(error: unknown): never {
-  tell(
-    error instanceof QueryError
-      ? `the query is faulty at character ${error.span.start + 1}: ${error.message}`
-      : reasonFor(error),
-  );
+  tell(complaintOf(error));
   process.exit(BAD_INPUT);
 }

@@ -3,6 +3,7 @@ import { dotted } from "../../shared/model/phrase.ts";
 import { formatCount, plural } from "../../shared/model/units.ts";
 import { SEVERITIES, SEVERITY_NOUNS, SEVERITY_TONES, type Severity } from "../../shared/rules/rule.ts";
 import { evidencePlace, findingRow } from "../engine/pages/findings.ts";
+import { rulesCaveat } from "./answers.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { jsonLine, printLines, safe, tell, toned } from "./terminal.ts";
 
@@ -18,9 +19,8 @@ async function examine(path: string, options: CommonOptions): Promise<Report> {
   const { session, source, reader, engine } = await openWhole(path, options);
   const { findings = [] } = (await session.findings.diagnose(source.request.id)) ?? {};
   const opened = reader();
-  const { name, rules, conversations } = opened.format;
-  if (!rules && !conversations && opened.index.events.length > 0)
-    tell(`${path} is read as ${name}, so it is checked only for fatal errors and secrets`);
+  const caveat = rulesCaveat(opened);
+  if (caveat) tell(`${path} ${caveat}`);
   const rows = findings.map((finding) => findingRow(opened, finding, evidencePlace));
   await engine.close(source.request.id);
   return { source: path === "-" ? path : (source.status.path ?? path), findings: rows };

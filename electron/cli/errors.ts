@@ -1,5 +1,5 @@
-import { isoTime } from "../../shared/model/units.ts";
-import { errorClusters, messageAt } from "../engine/pages/errors.ts";
+import { errorClusters } from "../engine/pages/errors.ts";
+import { errorAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";
 import { openScoped } from "./scoped.ts";
 import { jsonLine, printLines, table } from "./terminal.ts";
@@ -12,12 +12,9 @@ function describeLines(lines: number[]): string {
 
 export async function errors(path: string, query: string | undefined, options: CommonOptions): Promise<void> {
   const { reader, scope } = await openScoped(path, query ?? "", options);
-  const clusters = errorClusters(reader, scope).map(({ occurrences, firstSeen, lastSeen }) => ({
-    message: messageAt(reader, occurrences[0]),
-    count: occurrences.length,
-    firstSeen: isoTime(firstSeen),
-    lastSeen: isoTime(lastSeen),
-    lines: occurrences.flatMap(({ row }) => reader.index.events.line[row] || []),
+  const clusters = errorClusters(reader, scope).map((cluster) => ({
+    ...errorAnswer(reader, cluster),
+    lines: cluster.occurrences.flatMap(({ row }) => reader.index.events.line[row] || []),
   }));
   if (options.json) return printLines([jsonLine(clusters)]);
   if (clusters.length === 0) return printLines([query ? "No errors match." : "No errors in this source."]);

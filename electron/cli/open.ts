@@ -32,14 +32,17 @@ function streamAt(path: string): AsyncIterable<Uint8Array> | undefined {
   }
 }
 
+export function startEngine(): Engine {
+  return new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
+}
+
 /** Sets a source up without reading it. */
-export function prepare(path: string, { format, showSecrets = false }: CommonOptions): Opened {
-  const engine = new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
+export function prepare(path: string, { format, showSecrets = false }: CommonOptions, engine = startEngine()): Opened {
   const session = new Session(engine);
   session.revealSecrets(showSecrets);
   const stream = streamAt(path);
   const spool = stream && new Spool();
-  const source = engine.open({ id: 0, path: spool?.path ?? path, format });
+  const source = engine.open({ id: Math.max(-1, ...engine.sources.keys()) + 1, path: spool?.path ?? path, format });
   const reader = (): Reader => {
     const { error } = source.status;
     const opened = session.reader(source.request.id);

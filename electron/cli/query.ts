@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { InputError } from "../../shared/model/limits.ts";
-import { phraseText, type Tone } from "../../shared/model/phrase.ts";
+import type { Tone } from "../../shared/model/phrase.ts";
 import type { Row } from "../../shared/model/tables.ts";
 import { formatDuration, isoTime } from "../../shared/model/units.ts";
 import type { EventRow } from "../../shared/protocol.ts";
@@ -9,6 +9,7 @@ import { parseQuery } from "../../shared/query/parse.ts";
 import { eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import type { Entry, View } from "../engine/views/view.ts";
+import { eventAnswer } from "./answers.ts";
 import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
 import { jsonLine, phraseLine, printLines, tell, toned } from "./terminal.ts";
 
@@ -36,17 +37,7 @@ function asText({ line, ref, time, level, kind, summary, durationMs }: EventRow)
 function lineFor(reader: Reader, { row, isContext }: Entry, { json, context }: QueryOptions): string {
   const event = eventRow(reader, row);
   if (!json) return (context ? (isContext ? " " : ">") : "") + asText(event);
-  const { line, time, level, kind, summary, durationMs } = event;
-  return jsonLine({
-    line,
-    time: isoTime(time),
-    level,
-    kind,
-    summary: phraseText(summary),
-    durationMs,
-    ...(isContext && { isContext }),
-    fields: reader.fields(row),
-  });
+  return jsonLine({ ...eventAnswer(event, isContext), fields: reader.fields(row) });
 }
 
 export async function searched(

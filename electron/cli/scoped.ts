@@ -2,19 +2,23 @@ import type { Scope } from "../../shared/insights/scope.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { scopeOfView } from "../engine/views/scope.ts";
-import { type CommonOptions, openWhole } from "./open.ts";
+import { type CommonOptions, type Opened, openWhole } from "./open.ts";
 import { searched } from "./query.ts";
 
-/** Reads a source to its end, and finds the part of it that a query matches. */
-export async function openScoped(
-  path: string,
-  query: string,
-  options: CommonOptions,
-): Promise<{ reader: Reader; scope: Scope }> {
-  // A faulty query is refused before a large file is read.
-  parseQuery(query);
-  const opened = await openWhole(path, options);
+export interface Scoped {
+  reader: Reader;
+  scope: Scope;
+}
+
+/** The part of a source that a query matches. */
+export async function scoped(opened: Opened, query: string): Promise<Scoped> {
   const view = await searched(opened, query, {});
   const reader = opened.reader();
   return { reader, scope: scopeOfView(view, reader.index, query) };
+}
+
+export async function openScoped(path: string, query: string, options: CommonOptions): Promise<Scoped> {
+  // A faulty query is refused before a large file is read.
+  parseQuery(query);
+  return scoped(await openWhole(path, options), query);
 }

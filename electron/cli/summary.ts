@@ -1,6 +1,7 @@
 import { dotted } from "../../shared/model/phrase.ts";
-import { type SourceTotals, sourceTotals } from "../../shared/model/totals.ts";
+import type { SourceTotals } from "../../shared/model/totals.ts";
 import { formatCount } from "../../shared/model/units.ts";
+import { summaryAnswer } from "./answers.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { jsonLine, printLines, table } from "./terminal.ts";
 
@@ -11,9 +12,10 @@ function describeTokens({ input, cacheRead, cacheWrite, output }: SourceTotals["
 }
 
 export async function summary(path: string, options: CommonOptions): Promise<void> {
-  const { format, index } = (await openWhole(path, options)).reader();
-  const totals = sourceTotals(index);
-  if (options.json) return printLines([jsonLine({ format: format.id, ...totals })]);
+  const reader = (await openWhole(path, options)).reader();
+  const { format } = reader;
+  const totals = summaryAnswer(reader);
+  if (options.json) return printLines([jsonLine(totals)]);
   const levels = Object.entries(totals.levels).map(([name, count]) => count > 0 && `${formatCount(count)} ${name}`);
   return printLines(
     table([

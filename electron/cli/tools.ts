@@ -1,5 +1,5 @@
-import { toolTimings } from "../../shared/insights/tool-timings.ts";
 import { formatDuration } from "../../shared/model/units.ts";
+import { toolsAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";
 import { openScoped } from "./scoped.ts";
 import { jsonLine, printLines, table } from "./terminal.ts";
@@ -8,7 +8,7 @@ const UNKNOWN = "unknown";
 
 export async function tools(path: string, query: string | undefined, options: CommonOptions): Promise<void> {
   const { reader, scope } = await openScoped(path, query ?? "", options);
-  const timings = toolTimings(reader, scope.hasStep).map(({ bands, latest, ...figures }) => figures);
+  const timings = toolsAnswer(reader, scope);
   if (options.json) return printLines([jsonLine(timings)]);
   if (timings.length === 0) return printLines([query ? "No tool calls match." : "No tool calls in this source."]);
   const aligned = (text: string): string => text.padStart(UNKNOWN.length);

@@ -1,20 +1,17 @@
 import { InputError } from "../../shared/model/limits.ts";
 import { muted, phraseText, strong } from "../../shared/model/phrase.ts";
-import { StepFlag } from "../../shared/model/step.ts";
 import type { StepIndex } from "../../shared/model/tables.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import { formatDuration, plural } from "../../shared/model/units.ts";
-import { conversationRoots, conversationRow } from "../engine/pages/conversations.ts";
+import { conversationRoots } from "../engine/pages/conversations.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { stepRow } from "../engine/pages/traces.ts";
+import { conversationAnswer, NO_ID, stepAnswer } from "./answers.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { jsonLine, phraseLine, printLines, table } from "./terminal.ts";
 
-/** Stands for the id of the conversation that gathers events with none. */
-const NO_ID = "none";
-
 /** By its whole id, or by a beginning that only one has. */
-export function findConversation(reader: Reader, id: string): StepIndex {
+export function findConversation(reader: Reader, id: string, lister = '"turnscope trace SOURCE"'): StepIndex {
   const { steps, symbols } = reader.index;
   const idOf = (root: StepIndex): string => symbols.texts[steps.name[root]] || NO_ID;
   const begun = conversationRoots(reader).filter((root) => idOf(root).startsWith(id));
@@ -22,7 +19,7 @@ export function findConversation(reader: Reader, id: string): StepIndex {
   if (found !== undefined) return found;
   throw new InputError(
     begun.length === 0
-      ? `there is no conversation "${id}"; "turnscope trace SOURCE" lists them`
+      ? `there is no conversation "${id}"; ${lister} lists them`
       : `${plural(begun.length, "conversation")} begin with "${id}"`,
   );
 }
@@ -32,22 +29,10 @@ interface StepJson {
 }
 
 function treeAsJson(reader: Reader, trace: Trace): StepJson {
-  const { events, steps } = reader.index;
   const lineage: StepJson[] = [];
   for (const [position, step] of trace.order.entries()) {
-    const { kind, name, status, durationMs, words, badges } = stepRow(reader, trace, step);
     const depth = trace.depths[position];
-    const node = {
-      kind,
-      name,
-      status,
-      durationMs,
-      summary: phraseText(words),
-      notes: badges.map(({ text }) => text),
-      inferred: depth > 0 && (steps.flags[step] & StepFlag.Inferred) !== 0,
-      line: events.line[steps.firstRow[step]] || null,
-      children: [],
-    };
+    const node = { ...stepAnswer(reader, trace, step), children: [] };
     lineage[depth - 1]?.children.push(node);
     lineage[depth] = node;
   }
@@ -76,15 +61,7 @@ export async function trace(path: string, id: string | undefined, options: Commo
     const tree = reader.trace(findConversation(reader, id));
     return printLines(options.json ? [jsonLine(treeAsJson(reader, tree))] : treeAsText(reader, tree));
   }
-  const listed = conversationRoots(reader)
-    .map((root) => conversationRow(reader, root))
-    .map(({ id, title, userTurns, toolCalls, failedToolCalls }) => ({
-      id: id ?? NO_ID,
-      title,
-      exchanges: userTurns,
-      toolCalls,
-      failedToolCalls,
-    }));
+  const listed = conversationRoots(reader).map((root) => conversationAnswer(reader, root));
   if (options.json) return printLines([jsonLine(listed)]);
   if (listed.length === 0) return printLines([`No conversations in this source (${reader.format.name}).`]);
   const rows = listed.map((row) => [row.id, row.exchanges, row.toolCalls, row.failedToolCalls, row.title]);

@@ -1,0 +1,9 @@
+import { QueryError } from "../../shared/query/syntax.ts";
+import { reasonFor } from "../engine/sources/open-store.ts";
+
+/** An error as one line for whoever asked. */
+export function complaintOf(error: unknown): string {
+  return error instanceof QueryError
+    ? `the query is faulty at character ${error.span.start + 1}: ${error.message}`
+    : reasonFor(error);
+}
