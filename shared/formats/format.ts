@@ -33,6 +33,8 @@ export interface MessageText {
 export interface Conversations {
   /** What the producer calls a conversation and a user turn, in the singular. */
   nouns: { conversation: string; turn: string };
+  /** Where the fold knew a conversation only by a hash, its id is read from its records. */
+  idOf?(conversation: StepView): string;
   /** By default a conversation is known by its first prompt. */
   title?(conversation: StepView): string;
   label(step: StepView): StepLabel;
@@ -91,6 +93,8 @@ interface FormatBase {
   hasTargets?: boolean;
   /** The fields that hold a request's id, for `request:`. */
   requestIdFields?: readonly string[];
+  /** Its conversations are only the records that share such an id, so `tool` and `status` stay ordinary fields. */
+  groupsByRequestId?: boolean;
   /** Kinds of event that, below level warn, hold only numbers, ids and repeated text. No secret is sought there. */
   kindsWithoutText?: readonly string[];
   /** Its own rules, beside those for every format. */

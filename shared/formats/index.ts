@@ -3,7 +3,7 @@ import { withoutEscapes } from "../scan/clean.ts";
 import { avocadoServerLog, avocadoTelemetry } from "./avocado/index.ts";
 import { chattyBrowserDump, chattyDatabase, chattyHeadless, chattyLog } from "./chatty/index.ts";
 import type { DatabaseFormat, Format, LogFormat } from "./format.ts";
-import { jsonLog, plainText } from "./generic/index.ts";
+import { APPLICATION_LOGS, plainText } from "./generic/index.ts";
 import { tallowCrashLog, tallowDebugLog } from "./tallow/index.ts";
 import { rustTracing } from "./tracing/index.ts";
 
@@ -17,7 +17,7 @@ export const FORMATS: readonly Format[] = [
   tallowDebugLog,
   tallowCrashLog,
   rustTracing,
-  jsonLog,
+  ...APPLICATION_LOGS,
   plainText,
 ];
 

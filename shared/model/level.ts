@@ -11,16 +11,17 @@ const SPELLINGS: [Level, string][] = [
   [Level.Debug, "debug verbose 20"],
   [Level.Info, "info information notice log http 30"],
   [Level.Warn, "warn warning 40"],
-  [Level.Error, "error err exception 50"],
-  [Level.Fatal, "fatal critical panic dpanic 60"],
+  [Level.Error, "error err exception severe 50"],
+  [Level.Fatal, "fatal critical crit alert emerg emergency panic dpanic 60"],
 ];
 
 const LEVELS = new Map<string, Level>(
   SPELLINGS.flatMap(([level, words]) => `${words} ${words.toUpperCase()}`.split(" ").map((word) => [word, level])),
 );
 
+/** A level between two named ones, such as `INFO+2`, counts as the one that it names. */
 export function levelOf(spelling: string): Level {
-  return LEVELS.get(spelling) ?? LEVELS.get(spelling.toLowerCase()) ?? Level.Unknown;
+  return LEVELS.get(spelling) ?? LEVELS.get(spelling.toLowerCase().replace(/(?<=[a-z])[+-]\d+$/, "")) ?? Level.Unknown;
 }
 
 export function levelName(level: number): LevelName | null {

@@ -1,3 +1,4 @@
+import type { Format } from "../formats/format.ts";
 import type { EventIndex } from "./event-index.ts";
 import type { Fields } from "./json.ts";
 import { known, type Status, type StepKind } from "./step.ts";
@@ -7,6 +8,7 @@ import type { Trace } from "./trace.ts";
 /** A source as formats see it when they put it into words. Secrets are already masked, unless the user revealed them. */
 export interface SourceReader {
   readonly index: EventIndex;
+  readonly format: Format;
   fields(row: Row): Fields;
   /** For text that comes from the index. */
   text(original: string): string;
@@ -38,7 +40,8 @@ export class StepView {
 
   get name(): string {
     const { symbols, steps } = this.source.index;
-    return this.source.text(symbols.texts[steps.name[this.step]]);
+    const stated = steps.conversation[this.step] === this.step && this.source.format.conversations?.idOf?.(this);
+    return this.source.text(stated || symbols.texts[steps.name[this.step]]);
   }
 
   get ending(): string {

@@ -1,3 +1,4 @@
+import { HashIndex } from "./hash-index.ts";
 import { InputError, MAX_SYMBOLS } from "./limits.ts";
 
 export type SymbolId = number;
@@ -8,6 +9,14 @@ export class Symbols {
   /** What each `BySymbol` has worked out for these symbols. */
   readonly derived: unknown[][] = [];
   readonly #ids = new Map<string, SymbolId>([["", 0]]);
+  readonly #idsByHash = new HashIndex();
+
+  /** For ids too many to decode: it tells them apart, but its text is empty. */
+  idOfHash(hash: number): SymbolId {
+    const id = this.#idsByHash.get(hash) || this.texts.push("") - 1;
+    this.#idsByHash.set(hash, id);
+    return id;
+  }
 
   idOf(text: string): SymbolId {
     return this.#ids.get(text) ?? this.#add(text);

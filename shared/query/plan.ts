@@ -64,6 +64,10 @@ function asIdPrefix(term: FieldTerm): FieldTerm {
     : term;
 }
 
+function byAnyId(term: FieldTerm, paths: readonly string[]): Plan {
+  return { type: "or", parts: paths.map((path) => ({ type: "records", term: { ...asIdPrefix(term), path } })) };
+}
+
 class Planner {
   readonly #target: QueryTarget;
   readonly #index: EventIndex;
@@ -162,8 +166,12 @@ class Planner {
   /** In a format with no conversations, these names are ordinary fields. */
   #aboutSteps(term: FieldTerm): Plan | undefined {
     const { events } = this.#index;
-    const { conversations, requestIdFields } = this.#target.format;
+    const { requestIdFields = [], groupsByRequestId } = this.#target.format;
+    const conversations = groupsByRequestId ? undefined : this.#target.format.conversations;
     const { path, value } = term;
+    // The records are asked rather than the steps, which a long log has only for its beginning.
+    if (groupsByRequestId && term.operator === ":" && /^(?:conversation|session|request)$/.test(path))
+      return byAnyId(term, [...requestIdFields, path]);
     if (path === "duration" && !Number.isNaN(parseAmount(value))) {
       const byColumn = byRange(() => events.durationMs, term.operator, Math.fround(parseAmount(value)));
       return conversations ? byColumn : { type: "or", parts: [byColumn, { type: "records", term }] };
@@ -171,12 +179,7 @@ class Planner {
     if (!conversations || term.operator !== ":") return undefined;
     if (path === "status" && STATUS_NAMES.slice(1).some(textTestOf(term)))
       return byName(() => events.status, STATUS_NAMES, term);
-    if (path === "request" && requestIdFields) {
-      return {
-        type: "or",
-        parts: requestIdFields.map((idField) => ({ type: "records", term: { ...asIdPrefix(term), path: idField } })),
-      };
-    }
+    if (path === "request" && requestIdFields.length > 0) return byAnyId(term, requestIdFields);
     if (path === "conversation" || path === "session")
       return this.#byStepName(asIdPrefix(term), (stepOfRow) => conversationNames(stepOfRow, this.#index.steps));
     return path === "tool" ? this.#tool(term) : undefined;

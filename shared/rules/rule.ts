@@ -11,7 +11,6 @@ export const SEVERITY_NOUNS = { notice: "notice", warn: "warning", error: "error
 export const SEVERITY_TONES = { notice: "muted", warn: "warn", error: "bad" } as const;
 
 export interface RuleSource extends SourceReader {
-  readonly format: Format;
   raw(row: Row): string;
 }
 

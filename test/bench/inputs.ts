@@ -4,6 +4,7 @@ import { assistant, chattyDatabase, toolCall, user } from "../support/database.t
 import { generateLog, REFERENCE } from "../support/generator.ts";
 import { tallow, tallowSession } from "../support/logs.ts";
 import { fixture, isolatedEnv, scratchFolder } from "../support/scratch.ts";
+import { writePinoLog } from "./pino-log.ts";
 
 export const MEGABYTES = 500;
 const folder = scratchFolder();
@@ -21,6 +22,8 @@ function once(name: string, write: (path: string) => number) {
 
 export const generated = (format: string) =>
   once(`${format}.log`, (path) => generateLog(format, MEGABYTES, path).records);
+
+export const pino = () => once("pino.log", (path) => writePinoLog(path, MEGABYTES));
 
 /** A real sample over and over: its colour, its multi-line events and its many shapes of line. */
 export const repeated = (sample: string, name: string) =>

@@ -24,6 +24,10 @@ const LOGS = [
   "chatty/logs/desktop-faults.pretty.log",
   "chatty/logs/desktop-faults.jsonl",
   "chatty/logs/chatty-tui.log",
+  "generic/pino.jsonl",
+  "generic/structlog.jsonl",
+  "generic/slog-logfmt.log",
+  "generic/python-logging.log",
 ];
 
 async function readOnce(path: string, chunkBytes?: number) {

@@ -1,56 +1,91 @@
-import { textSection } from "../../model/detail.ts";
-import { asFields, omit } from "../../model/json.ts";
-import { Level } from "../../model/level.ts";
-import { muted, pairs, phrase, plain } from "../../model/phrase.ts";
-import { declareFields, field } from "../../scan/fields.ts";
+import { type Fields, isFields, tryParseJson } from "../../model/json.ts";
 import { jsonLines } from "../../scan/grammar.ts";
 import { countLines, type LogFormat } from "../format.ts";
+import { applicationLog } from "./application-log.ts";
+import { FIELDS } from "./keys.ts";
+import { type LevelScale, PINO_LEVELS, PYTHON_LEVELS, USUAL_LEVELS } from "./levels.ts";
 
-const TIME_KEYS = ["timestamp", "time", "ts", "@timestamp", "asctime"];
-const LEVEL_KEYS = ["level", "severity", "levelname", "lvl"];
-const MESSAGE_KEYS = ["msg", "message", "event"];
-/** Only names that say their unit, and pino's own. */
-const DURATION_KEYS = ["duration_ms", "durationMs", "elapsed_ms", "elapsedMs", "latency_ms", "responseTime"];
+interface Producer {
+  id: string;
+  name?: string;
+  levels: LevelScale;
+  /** Whether a record has the keys that it writes by default. */
+  wrote(record: Fields): boolean;
+}
 
-const FIELDS = Object.values(
-  declareFields(
-    Object.fromEntries([
-      ...TIME_KEYS.map((key) => [key, field("time", key)]),
-      ...LEVEL_KEYS.map((key) => [key, field("tag", key)]),
-      ...DURATION_KEYS.map((key) => [key, field("number", key)]),
-    ]),
-  ),
-);
-const TIME_FIELDS = FIELDS.filter(({ type }) => type === "time");
-const LEVEL_FIELDS = FIELDS.filter(({ type }) => type === "tag");
-const DURATION_FIELDS = FIELDS.filter(({ type }) => type === "number");
+const has = (record: Fields, ...keys: string[]): boolean => keys.every((key) => key in record);
+const isLike = (value: unknown, pattern: RegExp): boolean => typeof value === "string" && pattern.test(value);
 
-/** Any JSON lines, with the time, level and message under their usual names. */
-export const jsonLog: LogFormat<null> = {
-  id: "jsonl",
-  name: "JSON lines",
-  storage: "log",
-  score(sample) {
-    const objects = countLines(sample, /^[ \t]*\{[ \t]*".*(?:\}[ \t]*|.{3900})$/gm);
-    return objects * 4 >= countLines(sample, /^\S/gm) && objects > 0 ? 10 : 0;
+/** A record is put down to the first that could have written it. */
+const PRODUCERS: Producer[] = [
+  { id: "bunyan", levels: PINO_LEVELS, wrote: (record) => record.v === 0 && has(record, "name", "level", "msg") },
+  {
+    id: "python-json",
+    name: "python-json-logger",
+    levels: PYTHON_LEVELS,
+    wrote: (record) => ["levelname", "levelno", "asctime"].some((key) => has(record, key, "message")),
   },
-  fields: FIELDS,
-  grammars: [jsonLines(FIELDS)],
-  initialState: () => null,
-  fold(_state, record, index) {
-    let time = Number.NaN;
-    for (const candidate of TIME_FIELDS) time ||= record.number(candidate);
-    let level: Level = Level.Unknown;
-    for (const candidate of LEVEL_FIELDS) if (record.has(candidate)) level ||= record.level(candidate);
-    index.classify(record.row, "record", level, time);
-    const duration = DURATION_FIELDS.find((candidate) => record.number(candidate) >= 0);
-    if (duration) index.events.durationMs[record.row] = record.number(duration);
+  {
+    id: "pino",
+    levels: PINO_LEVELS,
+    wrote: (record) =>
+      has(record, "level", "time", "pid", "hostname") || (Number(record.level) >= 10 && Number(record.time) > 1e11),
   },
-  summarize(fields) {
-    const messageKey = MESSAGE_KEYS.find((key) => fields[key] !== undefined) ?? "";
-    const rest = omit(fields, [...TIME_KEYS, ...LEVEL_KEYS, messageKey, "pid", "hostname", "v"]);
-    return phrase(plain(fields[messageKey]), (messageKey ? muted : plain)(pairs(rest)));
+  { id: "zap", levels: USUAL_LEVELS, wrote: (record) => has(record, "ts", "msg") && isLike(record.level, /^[a-z]+$/) },
+  {
+    id: "slog",
+    levels: USUAL_LEVELS,
+    wrote: (record) => has(record, "time", "msg") && isLike(record.level, /^(?:DEBUG|INFO|WARN|ERROR)(?:[+-]\d+)?$/),
   },
-  explain: (fields) =>
-    textSection("Stack", asFields(fields.err).stack ?? fields.stack ?? fields.stacktrace ?? fields.exception, "code"),
-};
+  {
+    id: "winston",
+    levels: USUAL_LEVELS,
+    wrote: (record) =>
+      has(record, "message") &&
+      !has(record, "time") &&
+      isLike(record.level, /^(?:error|warn|info|http|verbose|debug|silly)$/),
+  },
+  {
+    id: "structlog",
+    levels: PYTHON_LEVELS,
+    wrote: (record) => has(record, "event", "level") && !has(record, "msg") && !has(record, "message"),
+  },
+];
+
+const JUDGED_RECORDS = 40;
+
+export function countObjects(sample: string): number {
+  return countLines(sample, /^[ \t]*\{[ \t]*".*(?:\}[ \t]*|.{3900})$/gm);
+}
+
+function isJsonLines(sample: string): boolean {
+  const objects = countObjects(sample);
+  return objects > 0 && objects * 4 >= countLines(sample, /^\S/gm);
+}
+
+function wroteMost(producer: Producer, sample: string): boolean {
+  const lines = sample.matchAll(/^[ \t]*\{.*/gm).take(JUDGED_RECORDS);
+  const records = [...lines].map(([line]) => tryParseJson(line)).filter(isFields);
+  const own = records.filter((record) => PRODUCERS.find(({ wrote }) => wrote(record)) === producer);
+  return own.length * 2 > records.length;
+}
+
+const grammars = [jsonLines(FIELDS)];
+
+/** JSON lines, under the name of their library where that can be told. Only the meaning of a numeric level differs. */
+export const jsonLogs: LogFormat[] = [
+  ...PRODUCERS.map((producer) => ({
+    ...applicationLog(producer.levels),
+    id: producer.id,
+    name: producer.name ?? producer.id,
+    score: (sample: string) => (wroteMost(producer, sample) && isJsonLines(sample) ? 20 : 0),
+    grammars,
+  })),
+  {
+    ...applicationLog(USUAL_LEVELS),
+    id: "jsonl",
+    name: "JSON lines",
+    score: (sample) => (isJsonLines(sample) ? 10 : 0),
+    grammars,
+  },
+];
