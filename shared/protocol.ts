@@ -56,7 +56,7 @@ export interface FormatInfo {
   payloadKey: string | null;
   hasOverlay: boolean;
   /** Null where the format has no conversations. */
-  nouns: { conversation: string; turn: string } | null;
+  nouns: { conversation: string; turn?: string } | null;
 }
 
 /** Names an event for as long as it exists, wherever it comes to stand. */

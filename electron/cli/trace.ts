@@ -1,5 +1,6 @@
 import { InputError } from "../../shared/model/limits.ts";
 import { muted, phraseText, strong } from "../../shared/model/phrase.ts";
+import { StepView } from "../../shared/model/step-view.ts";
 import type { StepIndex } from "../../shared/model/tables.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import { formatDuration, plural } from "../../shared/model/units.ts";
@@ -13,7 +14,7 @@ import { jsonLine, phraseLine, printLines, table } from "./terminal.ts";
 /** By its whole id, or by a beginning that only one has. */
 export function findConversation(reader: Reader, id: string, lister = '"turnscope trace SOURCE"'): StepIndex {
   const { steps, symbols } = reader.index;
-  const idOf = (root: StepIndex): string => symbols.texts[steps.name[root]] || NO_ID;
+  const idOf = (root: StepIndex): string => symbols.texts[steps.name[root]] || new StepView(reader, root).name || NO_ID;
   const begun = conversationRoots(reader).filter((root) => idOf(root).startsWith(id));
   const found = begun.find((root) => idOf(root) === id) ?? (begun.length === 1 ? begun[0] : undefined);
   if (found !== undefined) return found;

@@ -18,7 +18,7 @@ import { TimeCard } from "./time-card.tsx";
 import { ToolsCard } from "./tools-card.tsx";
 import { UsageCard } from "./usage-card.tsx";
 
-/** `turnNoun` is undefined for a format with no conversations, which has only errors to show. */
+/** `turnNoun` is undefined for a format with no turns, which has only errors to show. */
 function Cards({ page, turnNoun }: { page: InsightsPage; turnNoun: string | undefined }): ReactNode {
   if (turnNoun === undefined) {
     return (

@@ -93,7 +93,7 @@ export function Conversations({ source, nouns }: Props): ReactNode {
               <small className="clipped">
                 {dotted(
                   row.time !== null && shortTime(row.time, zone),
-                  plural(row.userTurns, nouns.turn),
+                  nouns.turn !== undefined && plural(row.userTurns, nouns.turn),
                   row.toolCalls > 0 && plural(row.toolCalls, "tool"),
                 )}
               </small>

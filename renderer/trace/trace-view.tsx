@@ -12,15 +12,17 @@ import { Failure } from "../ui/guard.tsx";
 import { promptTokens } from "../ui/usage.ts";
 import { TraceTree } from "./trace-tree.tsx";
 
-function totalsOf({ totals }: TraceShape, turn: string): Stat[] {
+function totalsOf({ totals }: TraceShape, turn: string | undefined): Stat[] {
   const { userTurns, toolCalls, failedToolCalls, durationMs, output, cacheHitRate, costUsd } = totals;
+  const duration = { label: "duration", value: durationMs === null ? null : formatDuration(durationMs) };
+  if (turn === undefined) return [duration];
   return [
     { label: userTurns === 1 ? turn : `${turn}s`, value: formatCount(userTurns) },
     {
       label: `tool call${toolCalls === 1 ? "" : "s"}${failedToolCalls > 0 ? `, ${formatCount(failedToolCalls)} failed` : ""}`,
       value: formatCount(toolCalls),
     },
-    { label: "duration", value: durationMs === null ? null : formatDuration(durationMs) },
+    duration,
     {
       label: "tokens in / out",
       value: output === null ? null : `${formatCompact(promptTokens(totals))} / ${formatCompact(output)}`,
@@ -63,7 +65,7 @@ export function TraceView({
         ))}
       </div>
       {shape.steps.length > 1 ? (
-        <TraceTree shape={shape} turn={nouns.turn} />
+        <TraceTree shape={shape} turn={nouns.turn ?? "step"} />
       ) : (
         <Empty icon={GitBranch} title="No steps">
           Nothing that can be read has been said or done in this {nouns.conversation}. The inspector has its details.

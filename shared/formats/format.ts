@@ -31,8 +31,8 @@ export interface MessageText {
 
 /** How a format with conversations puts its steps into words. */
 export interface Conversations {
-  /** What the producer calls a conversation and a user turn, in the singular. */
-  nouns: { conversation: string; turn: string };
+  /** What the producer calls a conversation and, if it has any, a user turn, in the singular. */
+  nouns: { conversation: string; turn?: string };
   /** Where the fold knew a conversation only by a hash, its id is read from its records. */
   idOf?(conversation: StepView): string;
   /** By default a conversation is known by its first prompt. */

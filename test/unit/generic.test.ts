@@ -123,6 +123,14 @@ describe("requests", () => {
     expect(linesByRule(await findingsAt(fixture("generic/pino.jsonl")))).toEqual({ fatal: [12], logged_error: [8] });
   });
 
+  test("the command line lists and finds a request by its id", () => {
+    const path = fileWith('{"session_id":"s-1","msg":"a"}\n{"trace_id":"","reqId":"q-2","level":50,"msg":"b"}\n');
+    expect(turnscope(["trace", path, "--json"]).json()).toMatchObject([{ id: "q-2" }, { id: "s-1" }]);
+    expect(turnscope(["trace", path, "q-2", "--json"]).json().children).toMatchObject([
+      { name: "b", status: "failed" },
+    ]);
+  });
+
   test("pino-http's numbered requests are named by method and address", async () => {
     const req = { id: 7, method: "GET", url: "/health", headers: { host: "a" } };
     const log = await openJson({ level: 30, time: 1.8e12, req, res: { statusCode: 200 }, msg: "request completed" });

@@ -4,14 +4,19 @@ import { withoutEscapes } from "../../scan/clean.ts";
 
 const { Trace, Debug, Info, Warn, Error: Failure, Fatal, Unknown } = Level;
 const SYSLOG = [Fatal, Fatal, Fatal, Failure, Warn, Info, Info, Debug];
-const LOG15 = new Map<string, Level>([["dbug", Debug], ["eror", Failure]]);
+const LOG15 = new Map<string, Level>([
+  ["dbug", Debug],
+  ["eror", Failure],
+]);
 
 /** How a producer spells its levels. Names mean the same everywhere, but numbers clash. */
 export type LevelScale = BySymbol<Level>;
 
 function scale(ofNumber: (value: number) => Level): LevelScale {
   // winston's colorize() puts its codes inside the value.
-  return new BySymbol((text) => (/^\d+$/.test(text) ? ofNumber(Number(text)) : (LOG15.get(text) ?? levelOf(withoutEscapes(text)))));
+  return new BySymbol((text) =>
+    /^\d+$/.test(text) ? ofNumber(Number(text)) : (LOG15.get(text) ?? levelOf(withoutEscapes(text))),
+  );
 }
 
 /** A custom level counts as the named one below it. */

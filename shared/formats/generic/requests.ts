@@ -51,7 +51,7 @@ export function group(state: Grouping, record: ScannedRecord, index: EventIndex)
 }
 
 export const requests: Conversations = {
-  nouns: { conversation: "request", turn: "turn" },
+  nouns: { conversation: "request" },
   idOf: ({ first }) => idIn(first),
   title: ({ name, first }) => `${name} ${describeRequest(first) || messageIn(first)}`,
   label: ({ first, firstRow, source }) => ({
