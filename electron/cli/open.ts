@@ -5,6 +5,7 @@ import type { Reader } from "../engine/pages/reader.ts";
 import { Session } from "../engine/session.ts";
 import type { Source } from "../engine/sources/source.ts";
 import { Spool } from "../engine/sources/spool.ts";
+import { tell } from "./terminal.ts";
 
 export interface CommonOptions {
   json?: boolean;
@@ -60,4 +61,9 @@ export async function openWhole(path: string, options: CommonOptions): Promise<O
   await opened.source.refresh();
   opened.reader();
   return opened;
+}
+
+export function tellIfListIsCut({ format, index }: Reader): void {
+  const remark = format.conversations?.remark?.(index);
+  if (remark) tell(remark);
 }

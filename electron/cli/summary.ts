@@ -2,7 +2,7 @@ import { dotted } from "../../shared/model/phrase.ts";
 import type { SourceTotals } from "../../shared/model/totals.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import { summaryAnswer } from "./answers.ts";
-import { type CommonOptions, openWhole } from "./open.ts";
+import { type CommonOptions, openWhole, tellIfListIsCut } from "./open.ts";
 import { jsonLine, printLines, table } from "./terminal.ts";
 
 function describeTokens({ input, cacheRead, cacheWrite, output }: SourceTotals["tokens"]): string {
@@ -15,6 +15,7 @@ export async function summary(path: string, options: CommonOptions): Promise<voi
   const reader = (await openWhole(path, options)).reader();
   const { format } = reader;
   const totals = summaryAnswer(reader);
+  tellIfListIsCut(reader);
   if (options.json) return printLines([jsonLine(totals)]);
   const levels = Object.entries(totals.levels).map(([name, count]) => count > 0 && `${formatCount(count)} ${name}`);
   return printLines(

@@ -8,7 +8,7 @@ import { conversationRoots } from "../engine/pages/conversations.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { stepRow } from "../engine/pages/traces.ts";
 import { conversationAnswer, NO_ID, stepAnswer } from "./answers.ts";
-import { type CommonOptions, openWhole } from "./open.ts";
+import { type CommonOptions, openWhole, tellIfListIsCut } from "./open.ts";
 import { jsonLine, phraseLine, printLines, table } from "./terminal.ts";
 
 /** By its whole id, or by a beginning that only one has. */
@@ -58,6 +58,7 @@ function* treeAsText(reader: Reader, trace: Trace): Generator<string> {
 
 export async function trace(path: string, id: string | undefined, options: CommonOptions): Promise<void> {
   const reader = (await openWhole(path, options)).reader();
+  tellIfListIsCut(reader);
   if (id !== undefined) {
     const tree = reader.trace(findConversation(reader, id));
     return printLines(options.json ? [jsonLine(treeAsJson(reader, tree))] : treeAsText(reader, tree));

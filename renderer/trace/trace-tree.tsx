@@ -34,12 +34,20 @@ function useHorizon(shape: TraceShape): { horizon: number; isLive: boolean } {
   return { horizon: now < until ? Math.max(latest, now - (now % interval)) : latest, isLive: now < until };
 }
 
-export function TraceTree({ shape, turn }: { shape: TraceShape; turn: string }): ReactNode {
+export function TraceTree({
+  shape,
+  turn,
+  firstScale,
+}: {
+  shape: TraceShape;
+  turn: string;
+  firstScale: Scale;
+}): ReactNode {
   const { ref } = shape;
   const list = useRef<ListHandle>(null);
   const [collapsed, setCollapsed] = useState<ReadonlySet<number>>(new Set());
   const [isFailuresOnly, setIsFailuresOnly] = useState(false);
-  const [scale, setScale] = useState<Scale>("turn");
+  const [scale, setScale] = useState(firstScale);
   const [zoom, setZoom] = useState(WHOLE_TRACK);
   const [sought, setSought] = useState("");
   const selectedStep = useApp(({ selection }) =>

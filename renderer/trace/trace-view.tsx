@@ -65,7 +65,7 @@ export function TraceView({
         ))}
       </div>
       {shape.steps.length > 1 ? (
-        <TraceTree shape={shape} turn={nouns.turn ?? "step"} />
+        <TraceTree shape={shape} turn={nouns.turn ?? "step"} firstScale={nouns.turn ? "turn" : "whole"} />
       ) : (
         <Empty icon={GitBranch} title="No steps">
           Nothing that can be read has been said or done in this {nouns.conversation}. The inspector has its details.

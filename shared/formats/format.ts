@@ -35,6 +35,8 @@ export interface Conversations {
   nouns: { conversation: string; turn?: string };
   /** Where the fold knew a conversation only by a hash, its id is read from its records. */
   idOf?(conversation: StepView): string;
+  /** Says so where a source has more conversations than are listed. */
+  remark?(index: EventIndex): string | false;
   /** By default a conversation is known by its first prompt. */
   title?(conversation: StepView): string;
   label(step: StepView): StepLabel;

@@ -65,7 +65,13 @@ function asIdPrefix(term: FieldTerm): FieldTerm {
 }
 
 function byAnyId(term: FieldTerm, paths: readonly string[]): Plan {
-  return { type: "or", parts: paths.map((path) => ({ type: "records", term: { ...asIdPrefix(term), path } })) };
+  const inAny: Plan = {
+    type: "or",
+    parts: paths.map((path) => ({ type: "records", term: { ...asIdPrefix(term), path } })),
+  };
+  if (term.regex || !/^[\w-]{6,}$/.test(term.value)) return inAny;
+  // One search for the id's text spares each path a pass over the whole source.
+  return { type: "and", parts: [{ type: "records", term: { type: "text", text: term.value } }, inAny] };
 }
 
 class Planner {

@@ -131,6 +131,13 @@ describe("requests", () => {
     ]);
   });
 
+  test("a request lasts from the start of its earliest timed record", () => {
+    const path = fileWith(
+      '{"time":1800000000000,"reqId":"a"}\n{"time":1800000000100,"reqId":"a","responseTime":900}\n',
+    );
+    expect(turnscope(["trace", path, "a", "--json"]).json().durationMs).toBe(900);
+  });
+
   test("pino-http's numbered requests are named by method and address", async () => {
     const req = { id: 7, method: "GET", url: "/health", headers: { host: "a" } };
     const log = await openJson({ level: 30, time: 1.8e12, req, res: { statusCode: 200 }, msg: "request completed" });
@@ -143,6 +150,8 @@ describe("requests", () => {
     const log = await openLines(Array.from({ length: count }, (_, at) => `{"level":"info","reqId":"q${at + 1}"}`));
     expect(log.totals()).toMatchObject({ records: count, conversations: MAX_GROUPED_RECORDS });
     expect(linesByRule(await findingsOf(log))).toEqual({ grouping_stopped: [MAX_GROUPED_RECORDS + 1] });
+    for (const command of [["summary"], ["trace", "q1"]])
+      expect(turnscope(command.toSpliced(1, 0, log.source.status.path)).stderr).toContain("only the first 100,000");
     expect(await log.lines(`conversation:q${count}`)).toEqual([count]);
   });
 });

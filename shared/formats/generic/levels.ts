@@ -15,7 +15,7 @@ export type LevelScale = BySymbol<Level>;
 function scale(ofNumber: (value: number) => Level): LevelScale {
   // winston's colorize() puts its codes inside the value.
   return new BySymbol((text) =>
-    /^\d+$/.test(text) ? ofNumber(Number(text)) : (LOG15.get(text) ?? levelOf(withoutEscapes(text))),
+    /^\d+(?:\.0+)?$/.test(text) ? ofNumber(Number(text)) : (LOG15.get(text) ?? levelOf(withoutEscapes(text).trim())),
   );
 }
 

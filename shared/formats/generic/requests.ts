@@ -3,6 +3,8 @@ import { asFields, asText, type Fields, omit } from "../../model/json.ts";
 import { Level } from "../../model/level.ts";
 import { warn } from "../../model/phrase.ts";
 import { Status, StepKind } from "../../model/step.ts";
+import { formatCount } from "../../model/units.ts";
+import { cluesFor } from "../../rules/lookup.ts";
 import { hashBytes } from "../../scan/interner.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { Slice } from "../../scan/slice.ts";
@@ -13,6 +15,9 @@ import { describeRequest, explain, messageIn, particulars } from "./summaries.ts
 /** A busy server's log has millions of ids, and a list or tree of them all would cost more than the rest of its index. */
 export const MAX_GROUPED_RECORDS = 100_000;
 export const GROUPING_STOPPED = "grouping_stopped";
+export const GROUPING_LIMIT = `only the first ${formatCount(MAX_GROUPED_RECORDS)} records with an id are grouped into requests`;
+/** Its beginning is enough for a title, and for a query. */
+const LONG_ID = /^([\da-f]{8})[\da-f-]{8,}$/i;
 
 export interface Grouping {
   /** How many records with an id have been met, up to one past the limit. */
@@ -46,14 +51,18 @@ export function group(state: Grouping, record: ScannedRecord, index: EventIndex)
   if (++state.grouped > MAX_GROUPED_RECORDS) index.addClue(GROUPING_STOPPED, row);
   else {
     const request = index.conversation(index.symbols.idOfHash(hash), row);
-    index.addFinished(StepKind.Span, request, row, 0, status, durationMs[row]);
+    const step = index.addFinished(StepKind.Span, request, row, 0, status, durationMs[row]);
+    // A timed record is written when its work ends, so the request began before its first record.
+    const { start } = index.steps;
+    if (start[step] < start[request]) start[request] = start[step];
   }
 }
 
 export const requests: Conversations = {
   nouns: { conversation: "request" },
   idOf: ({ first }) => idIn(first),
-  title: ({ name, first }) => `${name} ${describeRequest(first) || messageIn(first)}`,
+  title: ({ name, first }) => `${name.replace(LONG_ID, "$1")} ${describeRequest(first) || messageIn(first)}`,
+  remark: (index) => cluesFor(index, GROUPING_STOPPED).length > 0 && GROUPING_LIMIT,
   label: ({ first, firstRow, source }) => ({
     name: messageIn(first).slice(0, 80) || "Record",
     words: particulars(omit(first, ID_KEYS)),

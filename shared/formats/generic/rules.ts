@@ -1,12 +1,11 @@
 import { messagePattern } from "../../insights/message-pattern.ts";
 import type { Fields } from "../../model/json.ts";
 import { Level } from "../../model/level.ts";
-import { phraseText } from "../../model/phrase.ts";
-import { formatCount } from "../../model/units.ts";
+import { phraseText, sentence } from "../../model/phrase.ts";
 import { cluesFor, positionsOf } from "../../rules/lookup.ts";
 import type { Rule } from "../../rules/rule.ts";
 import { quote } from "../../rules/wording.ts";
-import { GROUPING_STOPPED, MAX_GROUPED_RECORDS } from "./requests.ts";
+import { GROUPING_LIMIT, GROUPING_STOPPED } from "./requests.ts";
 import { causeIn, stackIn, summarize } from "./summaries.ts";
 
 const MAX_COMPARED_LENGTH = 300;
@@ -40,7 +39,7 @@ export const groupingStopped: Rule = {
   severity: "notice",
   find: ({ index }) => cluesFor(index, GROUPING_STOPPED),
   describe: () => ({
-    message: `Only the first ${formatCount(MAX_GROUPED_RECORDS)} records with an id are grouped. From here on, records are missing from the list of requests, its count and its trees.`,
+    message: `${sentence(GROUPING_LIMIT)}. From here on, records are missing from the list, its count and its trees.`,
     next: "Query request:ID, which finds a request's records anywhere in the log.",
   }),
 };
