@@ -10,7 +10,7 @@ export interface FindingMark {
 
 /** A line of a log, or a message of a database by its stored indexes. `item` is within the message's trace. */
 export type EvidencePlace =
-  { line: number } | { line?: never; conversation: string; message: number; item: number | null };
+  { line: number; file: string | null } | { line?: never; conversation: string; message: number; item: number | null };
 
 export type EvidenceRow = EvidencePlace & { ref: EventRef; step: StepRef | null };
 

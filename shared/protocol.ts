@@ -94,6 +94,8 @@ export interface EventRow {
   ref: EventRef;
   /** Null in a database, where `ref.offset` is the message's index. */
   line: number | null;
+  /** Where a source spans files: the one that holds the line, unless it is the one that was opened. */
+  file: string | null;
   time: number | null;
   level: LevelName | null;
   kind: string;
@@ -209,7 +211,7 @@ export interface TraceShape {
   depths: Uint8Array;
   kinds: Uint8Array;
   statuses: Uint8Array;
-  flags: Uint8Array;
+  flags: Uint16Array;
   starts: Float64Array;
   durations: Float64Array;
 }
@@ -234,7 +236,7 @@ export interface StepDetail extends Clipped {
   usageRemark: string | null;
   sections: Section[];
   /** The events that began and ended it. */
-  events: Pick<EventRow, "ref" | "line" | "kind">[];
+  events: Pick<EventRow, "ref" | "line" | "file" | "kind">[];
   /** The name of a file that it left behind. */
   linkedFile: string | null;
 }

@@ -5,8 +5,8 @@ import { Source } from "./sources/source.ts";
 import { WorkerPool } from "./workers/pool.ts";
 
 export interface EngineOptions {
-  /** The bundled `workers/worker.ts`. */
-  workerScript: URL;
+  /** The bundled `workers/worker.ts`, where it is not beside the running script. */
+  workerScript?: URL;
   chunkBytes?: number;
 }
 
@@ -15,7 +15,7 @@ export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: strin
   readonly sources = new Map<SourceId, Source>();
   readonly scanning: Scanning;
 
-  constructor({ workerScript, chunkBytes = 1 << 20 }: EngineOptions) {
+  constructor({ workerScript, chunkBytes = 1 << 20 }: EngineOptions = {}) {
     super();
     this.scanning = { pool: new WorkerPool(workerScript), chunkBytes };
   }

@@ -9,6 +9,7 @@ import type * as Protocol from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import { valuesAt } from "../../shared/query/record-test.ts";
 import type { Engine } from "./engine.ts";
+import { rowAtLine } from "./pages/anchors.ts";
 import { eventRow } from "./pages/events.ts";
 import { fieldStats } from "./pages/field-stats.ts";
 import { insightsPage } from "./pages/insights.ts";
@@ -99,9 +100,8 @@ export class Timelines implements Protocol.TimelineApi {
     const view = this.view(spec);
     const { count } = view;
     if ("line" in target) {
-      const events = this.#readerOf(target.source)?.index.events;
-      const row = bisect(events?.length ?? 0, (candidate) => (events?.line[candidate] ?? 0) > target.line) - 1;
-      return this.#landing(view, view.positionOf(target.source, Math.max(0, row)));
+      const reader = this.#readerOf(target.source);
+      return this.#landing(view, view.positionOf(target.source, reader ? rowAtLine(reader, target.line) : 0));
     }
     // Times need not rise, so each is looked at.
     let best = count - 1;

@@ -1,12 +1,13 @@
 import type { ReactNode } from "react";
 import type { InsightsPage } from "../../shared/insights/page.ts";
+import { COST_LABELS } from "../../shared/model/cost.ts";
 import type { UsageTotals } from "../../shared/model/totals.ts";
 import { formatCompact, formatCost, formatCount } from "../../shared/model/units.ts";
 import { Stats } from "../ui/controls.tsx";
 import { Card, formatted, Remark } from "./parts.tsx";
 import { type Series, SeriesChart } from "./series-chart.tsx";
 
-function seriesOf(id: keyof UsageTotals, label: string): Series<UsageTotals> {
+function seriesOf(id: Exclude<keyof UsageTotals, "costBasis">, label: string): Series<UsageTotals> {
   return { id, label, value: (used) => used[id] };
 }
 
@@ -36,7 +37,7 @@ export function UsageCard({ usage }: Pick<InsightsPage, "usage">): ReactNode {
                 label: label.toLowerCase(),
                 value: formatted(value(usage), formatCompact),
               })),
-              { label: "cost", value: formatted(usage.costUsd, formatCost) },
+              { label: COST_LABELS[usage.costBasis], value: formatted(usage.costUsd, formatCost) },
               { label: "median cache hit", value: formatted(usage.cacheHitRate, percent) },
             ]}
           />
@@ -50,7 +51,7 @@ export function UsageCard({ usage }: Pick<InsightsPage, "usage">): ReactNode {
           />
           <SeriesChart
             {...(usage.answerBars ? { noun: "answer", bars: usage.answerBars } : common)}
-            title={usage.answerBars ? "Cost per answer" : "Cost per request"}
+            title={`${usage.costBasis === "recorded" ? "Cost" : "Estimated cost"} per ${usage.answerBars ? "answer" : "request"}`}
             series={[seriesOf("costUsd", "Cost")]}
             format={formatCost}
           />

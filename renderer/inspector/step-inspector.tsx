@@ -1,8 +1,9 @@
 import { FileSearch } from "lucide-react";
 import type { ReactNode } from "react";
+import { describeCost } from "../../shared/model/cost.ts";
 import { factsSection } from "../../shared/model/detail.ts";
 import { dotted, measure } from "../../shared/model/phrase.ts";
-import { formatCost, formatCount, formatDuration } from "../../shared/model/units.ts";
+import { formatCount, formatDuration } from "../../shared/model/units.ts";
 import type { StepRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
@@ -29,7 +30,7 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
     "Cache write": measure(usage.cacheWrite, formatCount),
     Output: measure(usage.output, formatCount),
     "Cache hit": measure(usage.cacheHitRate, (rate) => `${rate}%`),
-    Cost: measure(usage.costUsd, formatCost),
+    Cost: describeCost(usage),
   }).map((section) => ({ ...section, remark: detail.usageRemark ?? undefined }));
 
   async function openLinked(): Promise<void> {

@@ -1,7 +1,8 @@
 import { MessagesSquare } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { describeCost } from "../../shared/model/cost.ts";
 import { measure } from "../../shared/model/phrase.ts";
-import { formatBytes, formatCost, formatDuration, plural } from "../../shared/model/units.ts";
+import { formatBytes, formatDuration, plural } from "../../shared/model/units.ts";
 import type { ConversationRef, MessageRow } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
@@ -27,7 +28,7 @@ function figuresOf(message: MessageRow): string[] {
     measure(message.durationMs, formatDuration),
     describeTokens(message),
     measure(message.cacheHitRate, (rate) => `${rate}% cache hit`),
-    measure(message.costUsd, formatCost),
+    describeCost(message),
   ].filter(Boolean);
 }
 

@@ -1,6 +1,7 @@
 import "./trace.css";
 import { GitBranch } from "lucide-react";
 import type { ReactNode } from "react";
+import { COST_LABELS } from "../../shared/model/cost.ts";
 import { formatCompact, formatCost, formatCount, formatDuration } from "../../shared/model/units.ts";
 import type { ConversationRef, SourceStatus, TraceShape } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
@@ -28,7 +29,7 @@ function totalsOf({ totals }: TraceShape, turn: string | undefined): Stat[] {
       value: output === null ? null : `${formatCompact(promptTokens(totals))} / ${formatCompact(output)}`,
     },
     { label: "cache hit, median", value: cacheHitRate === null ? null : `${cacheHitRate}%` },
-    { label: "cost", value: costUsd === null ? null : formatCost(costUsd) },
+    { label: COST_LABELS[totals.costBasis], value: costUsd === null ? null : formatCost(costUsd) },
   ];
 }
 

@@ -1,3 +1,4 @@
+import type { Documents } from "../decode/json-documents.ts";
 import type { Section } from "../model/detail.ts";
 import type { EventIndex } from "../model/event-index.ts";
 import type { Fields, Json } from "../model/json.ts";
@@ -44,7 +45,11 @@ export interface Conversations {
   message(step: StepView, role: Role): MessageText;
   /** A tool call's arguments, where they are logged, and whether the producer redacted or cut them. */
   call?(step: StepView): { args?: Json; isAltered?: boolean };
-  /** Why a call failed. Absent where the source never says. */
+  /** What a call returned, where that is logged. */
+  output?(step: StepView): string | undefined;
+  /** Tools that wait for a sub-agent or the user, and so are never slow. */
+  waitingTools?: readonly string[];
+  /** Why a call or a request failed. Absent where the source never says. */
   errorOf?(step: StepView): string;
   /** Set where the source does not record which step used which tokens. */
   usageRemark?: string;
@@ -53,11 +58,15 @@ export interface Conversations {
 
 /** A file that a step left behind, which can be opened as a source of its own. */
 export interface LinkedFile {
+  /** What it is, in a word. */
+  noun: string;
   /** Checked to be the name of such a file and of nothing else. */
   name: string;
   /** Where it lies within a project's folder, and the folders that the record gives for the project. */
   subfolder: string;
   folders: string[];
+  /** It is looked for only right beside the source. */
+  isBeside?: boolean;
 }
 
 interface OverlayBase {
@@ -116,6 +125,17 @@ export interface Endpoint {
   rowsOf(answer: Json | undefined): Json[] | undefined;
 }
 
+/** Other files that belong to a file's conversation, such as those of its sub-agents. They are read with it. */
+export interface Companions {
+  /** What they are called. */
+  name: RegExp;
+  /** A folder beside the file, by the file's name without its extension. All of them in it or below it belong. */
+  folder?(stem: string): string;
+  /** One that lies right beside the file belongs if it names the file's conversation. Both are given a file's head. */
+  idOf(head: string): string | undefined;
+  ownerOf(head: string): string | undefined;
+}
+
 /** Scores below this are for formats that take whatever no other claims. Their sources are looked at again as they grow. */
 export const CONFIDENT = 50;
 
@@ -126,10 +146,14 @@ export interface LogFormat<State = unknown> extends FormatBase {
   fields: readonly Field[];
   grammars: readonly Grammar[];
   endpoint?: Endpoint;
-  /** The fold's memory between records. It must be plain data, and stay small: it is copied while following. */
+  documents?: Documents;
+  companions?: Companions;
+  /** The fold's memory between the records of one file. It must be plain data, and stay small: it is copied while following. */
   initialState(): State;
   /** Classifies one record and files it under its steps. */
   fold(state: State, record: ScannedRecord, index: EventIndex): void;
+  /** For records that come in any order: makes all steps anew, from what the fold left in a table of its own. */
+  link?(folded: EventIndex, index: EventIndex): void;
 }
 
 /** A SQLite table with one row for each conversation. */

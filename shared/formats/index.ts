@@ -1,9 +1,17 @@
+import { ContainerLines } from "../decode/container-lines.ts";
+import { JsonDocuments } from "../decode/json-documents.ts";
+import type { Rewriter } from "../decode/rewriter.ts";
 import { InputError } from "../model/limits.ts";
 import { withoutEscapes } from "../scan/clean.ts";
+import { atif } from "./atif/index.ts";
 import { avocadoServerLog, avocadoTelemetry } from "./avocado/index.ts";
 import { chattyBrowserDump, chattyDatabase, chattyHeadless, chattyLog } from "./chatty/index.ts";
+import { claudeCode } from "./claude-code/index.ts";
+import { codexRollout } from "./codex/index.ts";
 import type { DatabaseFormat, Format, LogFormat } from "./format.ts";
 import { APPLICATION_LOGS, plainText } from "./generic/index.ts";
+import { otlp } from "./otlp/index.ts";
+import { piSession } from "./pi/index.ts";
 import { tallowCrashLog, tallowDebugLog } from "./tallow/index.ts";
 import { rustTracing } from "./tracing/index.ts";
 
@@ -16,6 +24,11 @@ export const FORMATS: readonly Format[] = [
   avocadoServerLog,
   tallowDebugLog,
   tallowCrashLog,
+  claudeCode,
+  codexRollout,
+  piSession,
+  atif,
+  otlp,
   rustTracing,
   ...APPLICATION_LOGS,
   plainText,
@@ -43,4 +56,13 @@ export function detectFormat(sample: string): Detection {
     .replace(/^(.{4000}).+/gm, "$1");
   const scored = LOG_FORMATS.map((format) => ({ format, score: format.score(text) }));
   return scored.reduce((best, next) => (next.score > best.score ? next : best));
+}
+
+const DOCUMENTS = LOG_FORMATS.flatMap(({ documents }) => documents ?? []);
+
+/** What a file needs before its lines are its records. One that the user wants as plain text is left as it is. */
+export function rewriterFor(head: string, chosen: LogFormat | undefined): Rewriter | undefined {
+  if (chosen === plainText) return undefined;
+  if (ContainerLines.recognises(head)) return new ContainerLines();
+  return JsonDocuments.recognises(head, DOCUMENTS) ? new JsonDocuments(DOCUMENTS) : undefined;
 }

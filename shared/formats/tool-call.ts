@@ -4,7 +4,18 @@ import { pairs } from "../model/phrase.ts";
 
 // Agents name their tools' arguments much alike, so every format shows them the same way.
 
-const SUBJECT_KEYS = ["command", "pattern", "query", "url", "path", "file_path", "task", "prompt"];
+const SUBJECT_KEYS = [
+  "command",
+  "cmd",
+  "pattern",
+  "query",
+  "url",
+  "path",
+  "file_path",
+  "task",
+  "description",
+  "prompt",
+];
 const EDIT_KEYS = [
   ["oldText", "newText"],
   ["old_string", "new_string"],
@@ -17,6 +28,7 @@ const TERMINAL_KEYS = ["stdout", "stderr"];
 export function describeArguments(args: Json | undefined): string {
   if (!isFields(args)) return asText(args);
   const key = SUBJECT_KEYS.find((candidate) => typeof args[candidate] === "string");
+  if (Array.isArray(args.command)) return args.command.map(asText).join(" ");
   if (key === undefined) return pairs(args);
   return key === "pattern" && args.path ? `${args.pattern} in ${asText(args.path)}` : asText(args[key]);
 }

@@ -54,7 +54,9 @@ export function errorMessage(
   const fields = source.fields(row);
   const own = format.payloadKey ? asFields(fields[format.payloadKey]) : fields;
   const error = own.error ?? own.err;
-  const cause = causeOf?.(source, row, step);
+  const isOfFailure = isFailure(steps.status[step]) && steps.lastRow[step] === row;
+  const ownError = isOfFailure && format.conversations?.errorOf?.(new StepView(source, step));
+  const cause = causeOf ? causeOf(source, row, step) : ownError || undefined;
   const detail = asText(asFields(error).message ?? error);
   let parts = cause === undefined ? [asText(own.message ?? own.msg), detail] : [cause];
   if (isCall(steps, step) && isFailure(steps.status[step])) {

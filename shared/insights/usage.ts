@@ -17,12 +17,12 @@ export function usageOverTime(index: EventIndex, counts: StepTest): UsageFigures
   const entries: number[] = [];
   for (let entry = 0; entry < usage.length; entry++) if (counts(usage.step[entry])) entries.push(entry);
   const perRequest = (run: number[]): UsageTotals => ({
+    ...sumUsage(usage, run),
     input: mean(run, usage.input),
     cacheRead: mean(run, usage.cacheRead),
     cacheWrite: mean(run, usage.cacheWrite),
     output: mean(run, usage.output),
     costUsd: mean(run, usage.costUsd),
-    cacheHitRate: sumUsage(usage, run).cacheHitRate,
   });
   const barsOf = (charted: number[]): Bar<UsageTotals>[] =>
     overTime(index, charted, (entry) => usage.step[entry], perRequest);

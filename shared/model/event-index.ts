@@ -1,13 +1,14 @@
 import { HashIndex } from "./hash-index.ts";
 import type { Level } from "./level.ts";
-import { Status, StepFlag, StepKind, type Usage } from "./step.ts";
+import { type ReportedUsage, Status, StepFlag, StepKind } from "./step.ts";
 import { type SymbolId, Symbols } from "./symbols.ts";
-import { Positions } from "./table.ts";
+import { Positions, type Table } from "./table.ts";
 import {
   ClueTable,
   EventFlag,
   EventTable,
   NO_STEP,
+  Pricing,
   type Row,
   type StepIndex,
   StepTable,
@@ -21,7 +22,7 @@ const MAX_UNTIMED_RUN = 50;
  * record that is still being written can be taken back.
  */
 export class EventIndex {
-  readonly events = new EventTable();
+  readonly events: EventTable;
   readonly steps = new StepTable();
   readonly usage = new UsageTable();
   readonly clues = new ClueTable();
@@ -31,13 +32,29 @@ export class EventIndex {
   /** Rows from which earlier verdicts on events no longer hold, in the order that this came about. */
   readonly revisions = new Positions();
   unparsed = 0;
+  asides = 0;
+  /** Tables that a format keeps for itself. */
+  readonly #ownTables = new Map<new () => Table, Table>();
   readonly #stepsByKey = new HashIndex();
   #undo: (() => void)[] | undefined;
 
-  constructor(symbols: Symbols = new Symbols()) {
+  constructor(symbols: Symbols = new Symbols(), events: EventTable = new EventTable()) {
     this.symbols = symbols;
+    this.events = events;
     // Entry 0 is NO_STEP.
     this.steps.add();
+  }
+
+  /** An index of the same events with no steps yet. This one's steps no longer fit them. */
+  withoutSteps(): EventIndex {
+    this.events.step.fill(NO_STEP, 0, this.events.length);
+    return Object.assign(new EventIndex(this.symbols, this.events), { unparsed: this.unparsed, asides: this.asides });
+  }
+
+  /** For a format that links its records once they are all there. A draft takes back added entries, but no changes. */
+  ownTable<Own extends Table>(Kind: new () => Own): Own {
+    if (!this.#ownTables.has(Kind)) this.#ownTables.set(Kind, new Kind());
+    return this.#ownTables.get(Kind) as Own;
   }
 
   addEvent(offset: number, line: number): Row {
@@ -62,6 +79,11 @@ export class EventIndex {
     this.events.kind[row] = this.symbols.idOf("unparsed");
     this.events.flags[row] |= EventFlag.Unparsed;
     this.unparsed++;
+  }
+
+  markAside(row: Row): void {
+    this.events.flags[row] |= EventFlag.Aside;
+    this.asides++;
   }
 
   /** Files an event under a step. */
@@ -147,9 +169,22 @@ export class EventIndex {
     steps.durationMs[step] = Number.NaN;
   }
 
-  setPart(step: StepIndex, part: number): void {
+  /** Sets one column of a step. */
+  amend(step: StepIndex, column: "kind" | "name" | "part" | "flags" | "start" | "durationMs", value: number): void {
     this.#willChange(step);
-    this.steps.part[step] = part;
+    this.steps[column][step] = value;
+  }
+
+  setFlag(step: StepIndex, flag: number, isSet = true): void {
+    const flags = this.steps.flags[step];
+    this.amend(step, "flags", isSet ? flags | flag : flags & ~flag);
+  }
+
+  /** Lets a step reach to an event that is filed elsewhere. */
+  extend(step: StepIndex, row: Row): void {
+    this.#willChange(step);
+    this.steps.lastRow[step] = row;
+    this.steps.durationMs[step] = this.elapsed(step, row);
   }
 
   isOpen(step: StepIndex): boolean {
@@ -188,11 +223,26 @@ export class EventIndex {
     }
   }
 
-  addUsage(step: StepIndex, used: Usage, ordinal = 0): void {
+  /** Returns the entry. */
+  addUsage(step: StepIndex, used: ReportedUsage, ordinal = 0): number {
     const { usage } = this;
     const entry = usage.add();
     usage.step[entry] = step;
     if (ordinal > 0) usage.ordinal[entry] = ordinal;
+    this.#writeUsage(entry, used);
+    return entry;
+  }
+
+  replaceUsage(entry: number, used: ReportedUsage): void {
+    if (this.#undo) this.#undo.push(this.usage.snapshot(entry));
+    this.usage.pricing[entry] = Pricing.Pending;
+    this.#writeUsage(entry, used);
+  }
+
+  #writeUsage(entry: number, used: ReportedUsage): void {
+    const { usage } = this;
+    if (used.model) usage.model[entry] = used.model;
+    if (used.hourWrite) usage.hourWrite[entry] = used.hourWrite;
     usage.input[entry] = used.input ?? Number.NaN;
     usage.cacheRead[entry] = used.cacheRead ?? Number.NaN;
     usage.cacheWrite[entry] = used.cacheWrite ?? Number.NaN;
@@ -224,21 +274,19 @@ export class EventIndex {
 
   /** Until the returned function takes them back, changes are recorded. */
   beginDraft(): () => void {
-    const tables = [this.events, this.steps, this.usage, this.clues].map((table) => ({ table, length: table.length }));
-    const { unparsed } = this;
+    const tables = (): Table[] => [this.events, this.steps, this.usage, this.clues, ...this.#ownTables.values()];
+    const lengths = tables().map(({ length }) => length);
+    const { unparsed, asides } = this;
     const undo: (() => void)[] = [];
     this.#undo = undo;
     return () => {
       this.#undo = undefined;
       for (const restore of undo.reverse()) restore();
-      for (const { table, length } of tables) table.truncate(length);
+      for (const [at, table] of tables().entries()) table.truncate(lengths[at] ?? 0);
       this.unparsed = unparsed;
+      this.asides = asides;
       this.revisions.push(this.events.length);
     };
-  }
-
-  keepDraft(): void {
-    this.#undo = undefined;
   }
 
   #addConversation(id: SymbolId, row: Row): StepIndex {

@@ -78,6 +78,10 @@ export class StepView {
     return new StepView(this.source, this.source.index.steps.conversation[this.step]);
   }
 
+  get parent(): StepView {
+    return new StepView(this.source, this.source.index.steps.parent[this.step]);
+  }
+
   get header(): Fields {
     return this.source.header(this.conversation.step);
   }
@@ -99,6 +103,21 @@ export class StepView {
     for (let row = end; row >= this.firstRow; row--) {
       if (events.step[row] === this.step && events.kind[row] === wanted) yield this.source.fields(row);
     }
+  }
+
+  /** For a conversation: its newest record of one kind, under whichever step. */
+  latestWithin(kind: string): Fields {
+    const { events, steps, symbols } = this.source.index;
+    const kinds = events.kind.subarray(this.firstRow, this.lastRow + 1);
+    const wanted = symbols.find(kind) ?? -1;
+    for (
+      let at = wanted < 0 ? -1 : kinds.lastIndexOf(wanted);
+      at >= 0;
+      at = at > 0 ? kinds.lastIndexOf(wanted, at - 1) : -1
+    )
+      if (steps.conversation[events.step[this.firstRow + at]] === this.step)
+        return this.source.fields(this.firstRow + at);
+    return {};
   }
 
   latest(kind: string): Fields {

@@ -1,3 +1,5 @@
+import type { SymbolId } from "./symbols.ts";
+
 export const StepKind = {
   Conversation: 0,
   Turn: 1,
@@ -33,10 +35,20 @@ export const StepFlag = {
   User: 16,
   Assistant: 32,
   System: 64,
+  /** A turn that the user went back from. It was paid for all the same. */
+  Abandoned: 128,
+  /** It names a parent that is not in the source, or that leads back to itself. */
+  Orphan: 256,
+  Circular: 512,
+  /** It seems to be a copy from the conversation that this one was forked from. */
+  Inherited: 1024,
 } as const;
 
 /** The ending of a step that was cut off by a line whose owner is a guess. */
 export const SEEMS_UNFINISHED = "seems unfinished";
+
+/** The ending of a call in a response that was aborted before its calls could start. */
+export const NEVER_RAN = "never ran";
 
 export type Role = "user" | "assistant" | "system";
 
@@ -55,6 +67,12 @@ export interface Tokens {
 /** What one model request used. */
 export interface Usage extends Tokens {
   costUsd: number | null;
+}
+
+/** The same as a fold reports it. With a model and no cost, the cost is estimated. */
+export interface ReportedUsage extends Usage {
+  model?: SymbolId;
+  hourWrite?: number;
 }
 
 /** The share of the prompt that came from the cache, in whole percent. */

@@ -1,5 +1,9 @@
 type Column =
-  Uint8Array<ArrayBuffer> | Uint32Array<ArrayBuffer> | Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>;
+  | Uint8Array<ArrayBuffer>
+  | Uint16Array<ArrayBuffer>
+  | Uint32Array<ArrayBuffer>
+  | Float32Array<ArrayBuffer>
+  | Float64Array<ArrayBuffer>;
 
 function resized<Kind extends Column>(column: Kind, length: number): Kind {
   const grown = new (column.constructor as new (length: number) => Kind)(length);

@@ -11,6 +11,8 @@ export const EventFlag = {
   Unparsed: 1,
   /** The conversation it belongs to is a guess. */
   Inferred: 2,
+  /** Shown and searched, but not what its format counts as a record: a header, metrics. */
+  Aside: 4,
 } as const;
 
 /** One entry per record, in source order. The text stays on disk. Unknown times and durations are NaN. */
@@ -51,8 +53,10 @@ export class StepTable extends Table {
   durationMs = new Float64Array();
   kind = new Uint8Array();
   status = new Uint8Array();
-  flags = new Uint8Array();
+  flags = new Uint16Array();
 }
+
+export const Pricing = { Pending: 0, Settled: 1, Estimated: 2 } as const;
 
 /** One entry per model request that reported what it used. Unknown counts are NaN. */
 export class UsageTable extends Table {
@@ -63,7 +67,13 @@ export class UsageTable extends Table {
   cacheRead = new Float64Array();
   cacheWrite = new Float64Array();
   output = new Float64Array();
+  /** As recorded, or as estimated where `pricing` says so. */
   costUsd = new Float64Array();
+  /** Where the source names it. */
+  model = new Uint32Array();
+  /** The share of `cacheWrite` that is kept for an hour, at a higher price. */
+  hourWrite = new Uint32Array();
+  pricing = new Uint8Array();
 }
 
 /** What was noticed for a rule while a record's values were at hand, which the other tables do not keep. */

@@ -1,7 +1,7 @@
 import type { EventIndex } from "./event-index.ts";
 import { LEVEL_NAMES, type LevelName } from "./level.ts";
 import { cacheHitRate, isFailure, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
-import { NO_STEP, type StepIndex, type StepTable, type UsageTable } from "./tables.ts";
+import { NO_STEP, Pricing, type StepIndex, type StepTable, type UsageTable } from "./tables.ts";
 
 export interface StepCounts {
   userTurns: number;
@@ -27,6 +27,8 @@ export interface SourceTotals extends StepCounts {
 export interface UsageTotals extends Usage {
   /** The median over requests. Pooling them would let one large request hide the others. */
   cacheHitRate: number | null;
+  /** `estimated` where any of the cost comes from list prices, and `partial` where some of it is unknown too. */
+  costBasis: "recorded" | "estimated" | "partial";
 }
 
 /** A tool call, or the result of one that was not logged. */
@@ -93,7 +95,14 @@ export function sumTokens(usage: UsageTable, entries: readonly number[] | number
 export function sumUsage(usage: UsageTable, entries: readonly number[]): UsageTotals {
   const rates = entries.flatMap((entry) => cacheHitRate(sumTokens(usage, [entry])) ?? []).sort((a, b) => a - b);
   const median = rates[Math.ceil(rates.length / 2) - 1] ?? null;
-  return { ...sumTokens(usage, entries), costUsd: sum(usage.costUsd, entries), cacheHitRate: median };
+  const isEstimated = entries.some((entry) => usage.pricing[entry] === Pricing.Estimated);
+  const isPartial = isEstimated && entries.some((entry) => Number.isNaN(usage.costUsd[entry]));
+  return {
+    ...sumTokens(usage, entries),
+    costUsd: sum(usage.costUsd, entries),
+    costBasis: isPartial ? "partial" : isEstimated ? "estimated" : "recorded",
+    cacheHitRate: median,
+  };
 }
 
 export function conversationCount({ conversations }: EventIndex): number {
@@ -101,13 +110,13 @@ export function conversationCount({ conversations }: EventIndex): number {
 }
 
 export function sourceTotals(index: EventIndex): SourceTotals {
-  const { events, steps, usage, unparsed } = index;
+  const { events, steps, usage, unparsed, asides } = index;
   const byLevel = new Uint32Array(LEVEL_NAMES.length + 1);
   for (let row = 0; row < events.length; row++) byLevel[events.level[row]]++;
   const counts = noCounts();
   for (let step = 1; step < steps.length; step++) countStep(counts, steps, step);
   return {
-    records: events.length - unparsed,
+    records: events.length - unparsed - asides,
     unparsed,
     levels: Object.fromEntries(LEVEL_NAMES.map((name, at) => [name, byLevel[at + 1]])) as SourceTotals["levels"],
     conversations: conversationCount(index),

@@ -4,7 +4,7 @@ import { StepView } from "../model/step-view.ts";
 import { bisect } from "../model/table.ts";
 import type { StepIndex } from "../model/tables.ts";
 import { formatCount, formatDuration } from "../model/units.ts";
-import { endOf, nameOf } from "./lookup.ts";
+import { endOf, nameOf, positionsOf } from "./lookup.ts";
 import type { Rule } from "./rule.ts";
 import { callName } from "./wording.ts";
 
@@ -26,12 +26,11 @@ function medianWithout(sorted: Float64Array, duration: number): number {
   return (other((sorted.length - 2) >> 1) + other((sorted.length - 1) >> 1)) / 2;
 }
 
-/** A call's own time: without that of a sub-agent it ran, or of the user it asked. NaN where that is not known. */
+/** A call's own time: without that of the user it asked. NaN where that is not known. */
 function ownDuration({ steps }: EventIndex, call: StepIndex): number {
   let duration = steps.durationMs[call];
   for (let later = call + 1; later < steps.length && steps.firstRow[later] <= steps.lastRow[call]; later++) {
     const kind = steps.kind[later];
-    if (kind === StepKind.Subagent && steps.parent[later] === call) return Number.NaN;
     const isQuestion = kind === StepKind.Approval || kind === StepKind.Clarification;
     if (isQuestion && steps.parent[later] === steps.parent[call] && steps.start[later] >= 0)
       duration -= steps.durationMs[later];
@@ -50,11 +49,13 @@ export const slowTool: Rule = {
   id: "slow_tool",
   title: "Slow tool",
   severity: "warn",
-  *find({ index }) {
-    const { name, durationMs } = index.steps;
+  *find({ index, format }) {
+    const { name, durationMs, kind, parent, length } = index.steps;
+    const delegations = new Set(positionsOf(kind, length, StepKind.Subagent).map((subagent) => parent[subagent]));
     const durations = new Map<number, Float64Array>();
     for (const call of longCalls(index)) {
-      if (nameOf(index, call) === "subagent" || !(ownDuration(index, call) > MIN_SLOW_MS)) continue;
+      const isWaiting = delegations.has(call) || format.conversations?.waitingTools?.includes(nameOf(index, call));
+      if (isWaiting || !(ownDuration(index, call) > MIN_SLOW_MS)) continue;
       const sorted = durations.get(name[call]) ?? durationsOf(index, name[call]);
       durations.set(name[call], sorted);
       const median = sorted.length > MIN_OTHERS ? medianWithout(sorted, durationMs[call]) : undefined;

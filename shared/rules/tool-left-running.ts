@@ -1,6 +1,6 @@
-import { Status } from "../model/step.ts";
+import { NEVER_RAN, Status } from "../model/step.ts";
 import { isCall } from "../model/totals.ts";
-import { isProvenUnfinished, nameOf, startOf, stepsWithStatus } from "./lookup.ts";
+import { endingOf, isProvenUnfinished, nameOf, startOf, stepsWithStatus } from "./lookup.ts";
 import type { Rule } from "./rule.ts";
 import { callName } from "./wording.ts";
 
@@ -10,7 +10,9 @@ export const toolLeftRunning: Rule = {
   severity: "warn",
   find: ({ index }) =>
     stepsWithStatus(index, Status.Unfinished)
-      .filter((step) => isCall(index.steps, step) && isProvenUnfinished(index, step))
+      .filter(
+        (step) => isCall(index.steps, step) && isProvenUnfinished(index, step) && endingOf(index, step) !== NEVER_RAN,
+      )
       .map((step) => ({ ...startOf(index, step), key: nameOf(index, step) })),
   describe: ({ source, step }) => ({
     message: `${callName(source, step)} had no result when its turn ended.`,

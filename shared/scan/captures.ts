@@ -29,12 +29,22 @@ function readFlag({ view }: Slice, start: number, end: number): number {
 
 /**
  * A layout says where each field of a record stands in the batch's values: at that distance from the record's first
- * value or, if negative, at that position in the batch, where all records of one shape share it. After the slots comes
- * one more than the position of the grammar. The first layout, that of unparsed lines, has neither.
+ * value or, if negative, at that position in the batch, where all records of one shape share it. After the slots come
+ * one more than the position of the grammar, the number of items, and a layout for each item. The first layout, that
+ * of unparsed lines, has no grammar.
  */
+export const LAYOUT_WIDTH = MAX_FIELDS + 2;
 export const UNPARSED_LAYOUT = 0;
 /** The shared value that stands for a missing field. */
 const MISSING = -1;
+
+/** A shape with more values than this is left to the slow way. */
+export const MAX_SHAPE_VALUES = 100;
+
+/** Where a piece's field stands in its record's layout. */
+export function placeOf({ item }: Piece, { slot }: Field): number {
+  return item * LAYOUT_WIDTH + slot;
+}
 
 /** Gathers the declared fields of one batch of records, each field as one number. */
 export class Captures {
@@ -44,20 +54,22 @@ export class Captures {
   layouts: number[] = [];
   /** Counts the batches, so that a kept layout can be told to be stale. */
   batch = 0;
-  readonly #layoutsBySlots = new Map<string, number>();
+  readonly #layoutsByPlaces = new Map<string, number>();
   readonly #times = new TimeReader();
   readonly #types: FieldType[];
   readonly #choices: (Choices | undefined)[];
+  readonly #derivations: Field["derive"][];
 
   constructor(fields: readonly Field[]) {
     this.#types = fields.map(({ type }) => type);
+    this.#derivations = fields.map(({ derive }) => derive);
     this.#choices = fields.map(({ choices }) => (choices?.length ? new Choices(choices) : undefined));
   }
 
   startBatch(): void {
     this.batch++;
     this.symbols.reset();
-    this.#layoutsBySlots.clear();
+    this.#layoutsByPlaces.clear();
     this.layouts = [];
     this.values[-MISSING] = Number.NaN;
     this.length = 1 - MISSING;
@@ -65,8 +77,8 @@ export class Captures {
   }
 
   /** Makes room for one record's values and those that its shape shares. */
-  reserve(): void {
-    if (this.length + MAX_FIELDS * 3 > this.values.length) this.values = doubled(this.values);
+  reserve(count: number = MAX_SHAPE_VALUES): void {
+    while (this.length + count > this.values.length) this.values = doubled(this.values);
   }
 
   add(value: number): void {
@@ -81,13 +93,15 @@ export class Captures {
     else if (type === "time") this.add(this.#times.read(slice, start) || timeFromEpoch(readNumber(slice, start, end)));
     else if (type === "hash") this.add(hashBytes(slice.view, start, end));
     else if (type === "flag") this.add(readFlag(slice, start, end));
-    else this.add(this.#readChoice(slot, slice, start));
+    else if (type === "choice") this.add(this.#readChoice(slot, slice, start));
+    else this.#derive(slot, slice.text(start, end));
   }
 
   /** The same, from the inside of a JSON string that has escapes. */
   takeEscaped(slot: number, slice: Slice, start: number, end: number): void {
     if (this.#types[slot] === "symbol" || this.#types[slot] === "tag")
       this.add(this.symbols.idOf(slice, start, end, true));
+    else if (this.#types[slot] === "derived") this.#derive(slot, JSON.parse(slice.text(start - 1, end + 1)));
     else {
       const text = Slice.of(JSON.parse(slice.text(start - 1, end + 1)));
       this.take(slot, text, text.start, text.end);
@@ -96,28 +110,37 @@ export class Captures {
 
   /** Adds the values of a record that was read the slow way, and returns their layout. */
   takeAll(grammar: number, pieces: readonly Piece[]): number {
-    const slots: number[] = [];
-    for (const piece of pieces) if (piece.field) slots.push(this.#takePiece(piece, piece.field));
-    const key = String.fromCharCode(grammar, ...slots);
-    const layout = this.#layoutsBySlots.get(key) ?? this.addLayout(grammar, slots, []);
-    this.#layoutsBySlots.set(key, layout);
+    this.reserve(pieces.length);
+    const places: number[] = [];
+    for (const piece of pieces) if (piece.field) places.push(this.#takePiece(piece, piece.field));
+    const key = `${grammar} ${places}`;
+    const layout = this.#layoutsByPlaces.get(key) ?? this.addLayout(grammar, places, []);
+    this.#layoutsByPlaces.set(key, layout);
     return layout;
   }
 
-  /** `slots` are those of a record's own values, in order. The values of the `shared` pieces are added here. */
-  addLayout(grammar: number, slots: readonly number[], shared: readonly Piece[]): number {
-    const layout = this.layouts.length;
-    this.layouts.push(...Array(MAX_FIELDS).fill(MISSING), grammar);
-    for (const [distance, slot] of slots.entries()) this.layouts[layout + slot] = distance;
+  /** `places` are those of a record's own values, in order. The values of the `shared` pieces are added here. */
+  addLayout(grammar: number, places: readonly number[], shared: readonly Piece[]): number {
+    const { layouts } = this;
+    const layout = layouts.length;
+    const lastPlace = places.reduce((a, b) => Math.max(a, b), 0);
+    const items = shared.reduce((most, { item }) => Math.max(most, item), Math.floor(lastPlace / LAYOUT_WIDTH));
+    for (let item = 0; item <= items; item++) layouts.push(...Array(MAX_FIELDS).fill(MISSING), grammar, items);
+    for (const [distance, place] of places.entries()) layouts[layout + place] = distance;
     for (const piece of shared)
-      if (piece.field) this.layouts[layout + this.#takePiece(piece, piece.field)] = 1 - this.length;
+      if (piece.field) layouts[layout + this.#takePiece(piece, piece.field)] = 1 - this.length;
     return layout;
   }
 
-  #takePiece({ slice, start, end, isEscaped }: Piece, { slot }: Field): number {
-    if (isEscaped) this.takeEscaped(slot, slice, start, end);
-    else this.take(slot, slice, start, end);
-    return slot;
+  #takePiece(piece: Piece, field: Field): number {
+    const { slice, start, end, isEscaped } = piece;
+    if (isEscaped) this.takeEscaped(field.slot, slice, start, end);
+    else this.take(field.slot, slice, start, end);
+    return placeOf(piece, field);
+  }
+
+  #derive(slot: number, text: string): void {
+    this.add(this.#derivations[slot]?.(text) ?? Number.NaN);
   }
 
   #readChoice(slot: number, slice: Slice, start: number): number {

@@ -6,14 +6,19 @@
  * - `flag`: true or false
  * - `time`: ISO 8601, or a count of seconds to nanoseconds since 1970
  * - `choice`: which of the declared phrases the text begins with
+ * - `derived`: whatever the format works out from the text, which costs decoding it
  */
-export type FieldType = "symbol" | "tag" | "hash" | "number" | "flag" | "time" | "choice";
+export type FieldType = "symbol" | "tag" | "hash" | "number" | "flag" | "time" | "choice" | "derived";
 
 export interface FieldSpec {
   type: FieldType;
-  /** Dotted paths into the record. Several are for keys that never stand in one record together. */
+  /**
+   * Dotted paths into the record. Several are for keys that never stand in one record together. One `*` stands for
+   * each item of a list, and the fold reads such a field through `ScannedRecord.item`.
+   */
   paths: readonly string[];
   choices?: readonly string[];
+  derive?(text: string): number;
   /** Of a repeated key, keep the first value rather than the last. */
   keepsFirst?: boolean;
 }
@@ -22,18 +27,22 @@ export interface Field extends FieldSpec {
   slot: number;
 }
 
-export const MAX_FIELDS = 30;
+export const MAX_FIELDS = 36;
 
 export function field(type: FieldType, ...paths: string[]): FieldSpec {
   return { type, paths };
 }
 
+export function derived(derive: (text: string) => number, ...paths: string[]): FieldSpec {
+  return { type: "derived", paths, derive };
+}
+
 export function declareFields<Name extends string>(specs: Record<Name, FieldSpec>): Record<Name, Field> {
   const entries = Object.entries<FieldSpec>(specs);
   if (entries.length > MAX_FIELDS) throw new Error(`A format can declare ${MAX_FIELDS} fields at most`);
-  const declared = entries.map(([name, { type, paths, choices = [], keepsFirst = false }], slot) => [
+  const declared = entries.map(([name, { type, paths, choices = [], derive, keepsFirst = false }], slot) => [
     name,
-    { slot, type, paths, choices, keepsFirst },
+    { slot, type, paths, choices, derive, keepsFirst },
   ]);
   return Object.fromEntries(declared);
 }

@@ -1,5 +1,5 @@
 import { HashIndex } from "../model/hash-index.ts";
-import type { Slice } from "./slice.ts";
+import { Slice } from "./slice.ts";
 
 /** Longer values are cut: a symbol is a name or an id. */
 const MAX_SYMBOL_LENGTH = 1024;
@@ -18,6 +18,12 @@ export function hashBytes(view: DataView, start: number, end: number): number {
   low = Math.imul(low ^ (last >>> 16) ^ (low >>> 16), 0x85ebca6b) + last;
   high = Math.imul(high ^ (last >>> 11) ^ (high >>> 16), 0xc2b2ae35) ^ last;
   return ((high ^ (high >>> 12)) & 0xfffff) * 0x1_0000_0000 + ((low ^ (low >>> 16)) >>> 0);
+}
+
+/** What a `hash` field with this text gives. */
+export function hashText(text: string): number {
+  const { view, end } = Slice.of(text);
+  return hashBytes(view, 0, end);
 }
 
 /** Numbers the distinct byte strings of one batch, and decodes each only once. */

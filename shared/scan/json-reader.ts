@@ -1,5 +1,6 @@
+import { MAX_LIST_ITEMS } from "../model/limits.ts";
 import type { Field } from "./fields.ts";
-import { hashBytes } from "./interner.ts";
+import { hashBytes, hashText } from "./interner.ts";
 import {
   INVALID,
   nextStringStop,
@@ -8,31 +9,32 @@ import {
   skipKey,
   skipScalar,
   skipStringRest,
+  skipValue,
 } from "./json-values.ts";
 import { Hole, isBoolean, piece, type Reading } from "./pieces.ts";
-import { Byte, Slice, skipBlanks } from "./slice.ts";
+import { Byte, type Slice, skipBlanks } from "./slice.ts";
 
 /** A key that leads to declared fields. */
 interface Key {
   field?: Field;
   /** The keys below it, by the hash of their names. */
   scope?: Scope;
+  /** The same for each item, where it is a list. */
+  itemScope?: Scope;
   /** The fields at and below it, which are replaced when it comes again. */
   fields: Field[];
 }
 type Scope = Map<number, Key>;
 
-function hashOfName(name: string): number {
-  const { view, end } = Slice.of(name);
-  return hashBytes(view, 0, end);
-}
-
 function declare(scope: Scope, [name, ...deeper]: string[], field: Field): void {
-  const key = scope.get(hashOfName(name)) ?? { fields: [] };
-  scope.set(hashOfName(name), key);
+  const key = scope.get(hashText(name)) ?? { fields: [] };
+  scope.set(hashText(name), key);
   key.fields.push(field);
   if (deeper.length === 0) key.field = field;
-  else {
+  else if (deeper[0] === "*") {
+    key.itemScope ??= new Map();
+    declare(key.itemScope, deeper.slice(1), field);
+  } else {
     key.scope ??= new Map();
     declare(key.scope, deeper, field);
   }
@@ -41,7 +43,7 @@ function declare(scope: Scope, [name, ...deeper]: string[], field: Field): void 
 function keyAt(slice: Slice, at: number, scope: Scope): Key | undefined {
   const stop = nextStringStop(slice.view, at + 1);
   if (slice.bytes[stop] === Byte.Quote) return scope.get(hashBytes(slice.view, at + 1, stop));
-  return scope.get(hashOfName(JSON.parse(slice.text(at, skipStringRest(slice, stop)))));
+  return scope.get(hashText(JSON.parse(slice.text(at, skipStringRest(slice, stop)))));
 }
 
 function readValue(slice: Slice, at: number, key: Key | undefined, reading: Reading): number {
@@ -54,10 +56,13 @@ function readValue(slice: Slice, at: number, key: Key | undefined, reading: Read
       reading.isTypical = false;
     }
   }
+  const isList = bytes[at] === Byte.OpenBracket;
   if (bytes[at] === Byte.OpenBrace && key?.scope) return readObject(slice, at, key.scope, reading);
+  if (isList && key?.itemScope) return readList(slice, at, key.itemScope, reading);
   if (opensContainer(bytes[at])) {
     const end = skipContainer(slice, at, 0);
-    reading.pieces.push(piece(slice, at, end, key?.scope ? Hole.Fixed : Hole.JsonContainer));
+    const ofItsKind = isList ? Hole.JsonList : Hole.JsonObject;
+    reading.pieces.push(piece(slice, at, end, key?.scope || key?.itemScope ? ofItsKind : Hole.JsonContainer));
     return end;
   }
   const isFixed = field?.type === "tag";
@@ -91,6 +96,23 @@ function readObject(slice: Slice, start: number, scope: Scope, reading: Reading)
     if (end === INVALID) return INVALID;
     at = skipBlanks(bytes, end);
     if (bytes[at] !== Byte.Comma) return bytes[at] === Byte.CloseBrace ? at + 1 : INVALID;
+    at = skipBlanks(bytes, at + 1);
+  }
+}
+
+function readList(slice: Slice, start: number, scope: Scope, reading: Reading): number {
+  const { bytes } = slice;
+  let at = skipBlanks(bytes, start + 1);
+  if (bytes[at] === Byte.CloseBracket) return at + 1;
+  const key: Key = { scope, fields: [] };
+  for (let item = 1; ; item++) {
+    const own: Reading = { pieces: [], isTypical: item <= MAX_LIST_ITEMS };
+    const end = own.isTypical ? readValue(slice, at, key, own) : skipValue(slice, at, 0);
+    if (end === INVALID) return INVALID;
+    for (const found of own.pieces) reading.pieces.push({ ...found, item });
+    reading.isTypical &&= own.isTypical;
+    at = skipBlanks(bytes, end);
+    if (bytes[at] !== Byte.Comma) return bytes[at] === Byte.CloseBracket ? at + 1 : INVALID;
     at = skipBlanks(bytes, at + 1);
   }
 }

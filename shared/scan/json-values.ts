@@ -80,7 +80,7 @@ export function skipContainer(slice: Slice, from: number, depth: number): number
   }
 }
 
-function skipValue(slice: Slice, at: number, depth: number): number {
+export function skipValue(slice: Slice, at: number, depth: number): number {
   const first = slice.bytes[at];
   if (first === Byte.Quote) return skipStringRest(slice, at + 1);
   return opensContainer(first) ? skipContainer(slice, at, depth) : skipScalar(slice, at);

@@ -15,6 +15,9 @@ export const Hole = {
   Time: 5,
   /** Anything, to the end of the line. It fills no field. */
   Rest: 6,
+  /** Where the other kind of container would hold fields. */
+  JsonList: 7,
+  JsonObject: 8,
 } as const;
 export type Hole = (typeof Hole)[keyof typeof Hole];
 
@@ -27,18 +30,20 @@ export interface Piece {
   field: Field | undefined;
   /** It is the inside of a JSON string that has escapes. */
   isEscaped: boolean;
+  /** Which item of a list it stands in, from 1; 0 for the record's own values. */
+  item: number;
 }
 
 /** What a grammar found in a record. */
 export interface Reading {
-  /** No field is filled by more than one. */
+  /** No field of the record, or of an item, is filled by more than one. */
   pieces: Piece[];
   /** The pieces are in order, and any line that differs from this one only in their holes reads the same way. */
   isTypical: boolean;
 }
 
 export function piece(slice: Slice, start: number, end: number, hole: Hole, field?: Field, isEscaped = false): Piece {
-  return { slice, start, end, hole, field, isEscaped };
+  return { slice, start, end, hole, field, isEscaped, item: 0 };
 }
 
 /** A value with only two spellings is read faster as two shapes than as a hole. */

@@ -1,6 +1,7 @@
 import { type Level, levelOf } from "../model/level.ts";
 import { BySymbol, type SymbolId, type Symbols } from "../model/symbols.ts";
 import type { Row } from "../model/tables.ts";
+import { LAYOUT_WIDTH, UNPARSED_LAYOUT } from "./captures.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
 import type { Batch } from "./scanner.ts";
 
@@ -17,12 +18,35 @@ export class ScannedRecord {
   readonly #symbols: Symbols;
   #layout = 0;
   #firstValue = 0;
+  #item: ScannedRecord | undefined;
 
-  constructor(batch: Batch, symbols: Symbols) {
-    this.#layouts = batch.layouts;
-    this.#values = batch.values;
-    this.#symbolIds = Int32Array.from(batch.symbols, (text) => symbols.idOf(text));
+  private constructor(layouts: Int32Array, values: Float64Array, symbolIds: Int32Array, symbols: Symbols) {
+    this.#layouts = layouts;
+    this.#values = values;
+    this.#symbolIds = symbolIds;
     this.#symbols = symbols;
+  }
+
+  static over({ layouts, values, symbols: texts }: Batch, symbols: Symbols): ScannedRecord {
+    return new ScannedRecord(
+      layouts,
+      values,
+      Int32Array.from(texts, (text) => symbols.idOf(text)),
+      symbols,
+    );
+  }
+
+  /** The length of the record's longest list of declared items. */
+  get itemCount(): number {
+    return this.#layouts[this.#layout + MAX_FIELDS + 1];
+  }
+
+  /** The fields that were declared with a `*`, at one position of their lists. It is good until the next call. */
+  item(position: number): ScannedRecord {
+    this.#item ??= new ScannedRecord(this.#layouts, this.#values, this.#symbolIds, this.#symbols);
+    const layout = position < this.itemCount ? this.#layout + (position + 1) * LAYOUT_WIDTH : UNPARSED_LAYOUT;
+    this.#item.moveTo(this.row, layout, this.#firstValue);
+    return this.#item;
   }
 
   moveTo(row: Row, layout: number, firstValue: number): void {

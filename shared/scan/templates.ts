@@ -1,4 +1,4 @@
-import type { Captures } from "./captures.ts";
+import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Byte, Slice } from "./slice.ts";
@@ -21,8 +21,8 @@ const ROOT = 0;
 /** What the fixed bytes of a whole line say. */
 interface Ending {
   grammar: number;
-  /** The slots that its holes fill, in order. */
-  slots: number[];
+  /** Where in the layout its holes belong, in order. */
+  places: number[];
   fixed: Piece[];
   /** Made anew for each batch. */
   layout: number;
@@ -143,22 +143,23 @@ export class Templates {
     return NO_MATCH;
   }
 
-  /** `end` is the line's newline, and `placeOf` gives the position in `chunk` of a piece's byte. */
+  /** `end` is the line's newline, and `positionOf` gives the position in `chunk` of a piece's byte. */
   learn(
     chunk: Slice,
     start: number,
     end: number,
     grammar: number,
     pieces: Piece[],
-    placeOf: (at: number) => number,
+    positionOf: (at: number) => number,
   ): void {
+    if (pieces.filter(({ field }) => field).length > MAX_SHAPE_VALUES) return;
     let branch: number | undefined = ROOT;
     let at = start;
     for (const { hole, field, start: holeStart, end: holeEnd } of pieces) {
       if (hole === Hole.Fixed) continue;
-      const from = placeOf(holeStart);
+      const from = positionOf(holeStart);
       const to = hole === Hole.Rest ? end : from + holeEnd - holeStart;
-      if (hole !== Hole.Rest && to > from && placeOf(holeEnd - 1) !== to - 1) return;
+      if (hole !== Hole.Rest && to > from && positionOf(holeEnd - 1) !== to - 1) return;
       branch = this.#branch(branch, chunk, at, from, hole, field?.slot ?? -1);
       if (branch === undefined) return;
       at = to;
@@ -167,8 +168,10 @@ export class Templates {
     if (branch === undefined || this.#tree[branch + CHILD] < 0) return;
     const fixed = pieces.filter(({ hole, field }) => hole === Hole.Fixed && field).map(keep);
     this.#tree[branch + CHILD] = -1;
-    const slots = pieces.flatMap(({ hole, field }) => (hole !== Hole.Fixed && field ? [field.slot] : []));
-    this.#tree[branch + SLOT] = this.#endings.push({ grammar, slots, fixed, layout: 0, batch: -1 }) - 1;
+    const places = pieces.flatMap((piece) =>
+      piece.hole !== Hole.Fixed && piece.field ? [placeOf(piece, piece.field)] : [],
+    );
+    this.#tree[branch + SLOT] = this.#endings.push({ grammar, places, fixed, layout: 0, batch: -1 }) - 1;
   }
 
   #branch(parent: number, chunk: Slice, start: number, end: number, hole: Hole, slot: number): number | undefined {
@@ -209,7 +212,7 @@ export class Templates {
     const captures = this.#captures;
     if (ending.batch !== captures.batch) {
       ending.batch = captures.batch;
-      ending.layout = captures.addLayout(ending.grammar, ending.slots, ending.fixed);
+      ending.layout = captures.addLayout(ending.grammar, ending.places, ending.fixed);
     }
     this.layout = ending.layout;
   }
@@ -217,7 +220,10 @@ export class Templates {
 
 function skipOther(hole: number, chunk: Slice, at: number): number {
   if (hole === Hole.JsonNumber) return skipNumber(chunk.bytes, at);
-  return hole === Hole.JsonContainer ? skipContainer(chunk, at, 0) : chunk.bytes.indexOf(Byte.Newline, at);
+  if (hole === Hole.Rest) return chunk.bytes.indexOf(Byte.Newline, at);
+  const isOfItsKind =
+    hole === Hole.JsonContainer || (hole === Hole.JsonList) === (chunk.bytes[at] === Byte.OpenBracket);
+  return isOfItsKind ? skipContainer(chunk, at, 0) : INVALID;
 }
 
 /** A copy that outlives its chunk, with the quotes that decoding escapes needs. */

@@ -26,3 +26,14 @@ export function rowAtAnchor(reader: Reader, { offset, checksum }: Anchor): Row |
     .map((generation) => store.rowAt({ generation, offset }))
     .find((row) => row !== undefined && checksumOf(reader, row) === checksum);
 }
+
+/** The record that holds a line of the file that was opened, or else the nearest before it. */
+export function rowAtLine({ store, index: { events } }: Reader, line: number): Row {
+  // Lines rise only within a file, and not always there: a wrapper's pieces are joined where they end.
+  for (let row = events.length - 1; row > 0; row--) {
+    if (events.line[row] > line || (store.fileOf(row) !== null && store.fileOf(0) === null)) continue;
+    while (row > 0 && events.line[row - 1] === events.line[row]) row--;
+    return row;
+  }
+  return 0;
+}

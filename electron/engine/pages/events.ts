@@ -31,7 +31,7 @@ export function eventRow(reader: Reader, row: Row): EventRow {
   const durationMs = known(events.durationMs[row]);
   return {
     ref: reader.refOf(row),
-    line: events.line[row] || null,
+    ...reader.lineOf(row),
     time: known(events.time[row]),
     level: levelName(events.level[row]),
     kind: kindOf(reader, row),

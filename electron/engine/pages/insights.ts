@@ -15,6 +15,7 @@ import { NO_STEP } from "../../../shared/model/tables.ts";
 import { isCall } from "../../../shared/model/totals.ts";
 import { errorClusters, messageAt } from "./errors.ts";
 import { linkedBars, stepLink, toolRow } from "./insight-links.ts";
+import { estimateCosts } from "./prices.ts";
 import type { Reader } from "./reader.ts";
 
 const MAX_LISTED = 100;
@@ -75,7 +76,9 @@ export function insightsPage(reader: Reader, scope: Scope): InsightsPage {
   const turns = turnsOf(index, scope.hasStep);
   const metrics = turnMetrics(index.steps, turns);
   const time = timeSpent(index, turns, scope.hasStep, modelPhases);
+  estimateCosts(index, index.usage.model.subarray(0, index.usage.length).keys());
   const usage = usageOverTime(index, scope.hasStep);
+  const used = modelUse(reader, models, scope);
   return {
     tools: top(toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
     turns: { ...metrics, slowest: stepLink(reader, metrics.slowest) },
@@ -86,7 +89,7 @@ export function insightsPage(reader: Reader, scope: Scope): InsightsPage {
       answerBars: usage.answerBars && linkedBars(reader, usage.answerBars),
     },
     errors: top(errorClusters(reader, scope), (cluster) => errorRow(reader, cluster)),
-    models: models ? modelsPage(reader, modelUse(reader, models, scope)) : null,
+    models: models || used.names.length > 0 ? modelsPage(reader, used) : null,
     review: review ? reviewPage(reader, review(reader, scope.hasStep)) : null,
   };
 }

@@ -31,7 +31,12 @@ export function transcriptOf(reader: Reader, root: StepIndex): TranscriptEntry[]
   return reader.remember(`transcript ${root}`, () => {
     const { steps } = reader.index;
     const entries: TranscriptEntry[] = [];
-    for (const step of reader.trace(root).order) {
+    const { order, depths } = reader.trace(root);
+    let callDepth = Number.POSITIVE_INFINITY;
+    for (const [position, step] of order.entries()) {
+      // What a sub-agent says within a call is not said to the user.
+      if (depths[position] > callDepth) continue;
+      callDepth = steps.kind[step] === StepKind.Tool ? depths[position] : Number.POSITIVE_INFINITY;
       for (const [flag, role] of ROLES)
         if (steps.flags[step] & flag && steps.conversation[step] === root) entries.push({ step, role });
     }

@@ -3,7 +3,7 @@ import type { EventIndex } from "../../../shared/model/event-index.ts";
 import type { Fields } from "../../../shared/model/json.ts";
 import type { Row, StepIndex } from "../../../shared/model/tables.ts";
 import { Trace } from "../../../shared/model/trace.ts";
-import type { EventRef, SourceId } from "../../../shared/protocol.ts";
+import type { EventRef, EventRow, SourceId } from "../../../shared/protocol.ts";
 import type { RuleSource } from "../../../shared/rules/rule.ts";
 import { maskFields, maskRaw, maskText } from "../../../shared/secrets/mask.ts";
 import type { Diagnosis } from "../findings/diagnosis.ts";
@@ -60,6 +60,12 @@ export class Reader implements RuleSource {
   /** For text that comes from the index: names, kinds and ids. */
   text(original: string): string {
     return this.#isRevealed ? original : maskText(original);
+  }
+
+  /** How a row is cited. */
+  lineOf(row: Row): Pick<EventRow, "line" | "file"> {
+    const file = this.store.fileOf(row);
+    return { line: this.index.events.line[row] || null, file: file && this.text(file) };
   }
 
   refOf(row: Row): EventRef {

@@ -20,6 +20,7 @@ import type { Clipped, ConversationRef, StepDetail, StepRow, TraceShape } from "
 import { countsOf, lastActive, titleOf } from "./conversations.ts";
 import { kindOf } from "./events.ts";
 import { findingSections, markOf } from "./findings.ts";
+import { estimateCosts } from "./prices.ts";
 import type { Reader } from "./reader.ts";
 
 /** What the steps of a conversation used, by the step that used it. */
@@ -29,6 +30,7 @@ function usageByStep(reader: Reader, root: StepIndex): Map<StepIndex, number[]> 
     const entries: number[] = [];
     for (let entry = 0; entry < usage.length; entry++)
       if (steps.conversation[usage.step[entry]] === root) entries.push(entry);
+    estimateCosts(reader.index, entries);
     return Map.groupBy(entries, (entry) => usage.step[entry]);
   });
 }
@@ -68,7 +70,7 @@ export function traceShape(reader: Reader, root: StepIndex, elsewhere: Conversat
     depths,
     kinds: new Uint8Array(order.length),
     statuses: new Uint8Array(order.length),
-    flags: new Uint8Array(order.length),
+    flags: new Uint16Array(order.length),
     starts: new Float64Array(order.length),
     durations: new Float64Array(order.length),
   };
@@ -99,6 +101,21 @@ function outcomeBadge(step: StepView): Words | false {
   }
 }
 
+const MARKS = [
+  {
+    flag: StepFlag.Abandoned,
+    badge: muted("abandoned"),
+    note: "The user went back to before this. It is counted all the same.",
+  },
+  { flag: StepFlag.Orphan, badge: warn("parent missing"), note: "What it belongs to is not in the source." },
+  { flag: StepFlag.Circular, badge: warn("circular parent"), note: "Its parent leads back to itself." },
+  {
+    flag: StepFlag.Inherited,
+    badge: muted("seems inherited"),
+    note: "It was written within moments of the fork, so it is probably the parent's. Open their folder to count it once.",
+  },
+];
+
 export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow {
   const { steps } = reader.index;
   const view = new StepView(reader, step, trace.ordinalOf(step));
@@ -111,6 +128,7 @@ export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow 
           words: phrase(muted(titleOf(reader, step))),
         };
   const { name, words = [], badges = [] } = view.kind === StepKind.Conversation ? asConversation() : label(view);
+  const linked = linkedFile?.(view);
   // All below an inferred step is inferred with it, and need not say so again.
   const isInferred =
     view.has(StepFlag.Inferred) &&
@@ -125,7 +143,8 @@ export function stepRow(reader: Reader, trace: Trace, step: StepIndex): StepRow 
     badges: [
       outcomeBadge(view),
       ...badges,
-      linkedFile?.(view) !== undefined && strong("dump"),
+      linked !== undefined && strong(linked.noun),
+      ...MARKS.map(({ flag, badge }) => view.has(flag) && badge),
       isInferred && muted("inferred"),
     ].filter((badge) => badge !== false),
     durationMs: known(durationOf(reader, step)),
@@ -161,9 +180,10 @@ export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<
         "Inferred",
         isInferred && "The log does not say where this belongs. It is placed by order and timing.",
       ),
+      ...MARKS.flatMap(({ flag, badge, note }) => noteSection(sentence(badge.text), view.has(flag) && note)),
       ...reader.conversations.explain(view),
     ],
-    events: rows.map((row) => ({ ref: reader.refOf(row), line: events.line[row] || null, kind: kindOf(reader, row) })),
+    events: rows.map((row) => ({ ref: reader.refOf(row), ...reader.lineOf(row), kind: kindOf(reader, row) })),
   };
 }
 

@@ -1,3 +1,4 @@
+import { realpathSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import type { DatabaseFormat } from "../../../shared/formats/format.ts";
@@ -29,10 +30,21 @@ const RECHECKED_BYTES = 8 << 20;
 const SLICE_MS = 20;
 const TEST_BATCH_ROWS = 200;
 
+const openStores = new Set<DatabaseStore>();
+
+/** Such a file must not be read by other means: closing any descriptor of it drops this process's locks. */
+export function formatOfOpenDatabase(path: string): DatabaseFormat | undefined {
+  if (openStores.size === 0) return undefined;
+  const real = realpathSync(path);
+  return [...openStores].find(({ paths }) => paths[0] === real)?.format;
+}
+
 /** A SQLite database with a row for each conversation. A changed row replaces its conversation. */
 export class DatabaseStore implements Store {
   readonly format: DatabaseFormat;
   readonly encoding = "UTF-8";
+  readonly paths: string[];
+  readonly damage = null;
   index = new EventIndex();
   readonly #connection: Connection;
   #version = "";
@@ -41,6 +53,7 @@ export class DatabaseStore implements Store {
   #parsed: { of: Stored; records: StoredRecord[] } | undefined;
 
   constructor(path: string, header: Buffer, formats: readonly DatabaseFormat[] = DATABASE_FORMATS) {
+    this.paths = ["", "-wal", "-shm", "-journal"].map((suffix) => realpathSync(path) + suffix);
     this.#connection = new Connection(path, header);
     try {
       const format = formats.find(({ table, requiredColumns }) =>
@@ -49,6 +62,7 @@ export class DatabaseStore implements Store {
       if (!format)
         throw new InputError(`this SQLite database is not ${formats.map(({ name }) => `${name}'s`).join(" or ")}`);
       this.format = format;
+      openStores.add(this);
     } catch (error) {
       this.#connection.close();
       throw error;
@@ -130,6 +144,10 @@ export class DatabaseStore implements Store {
     return exists ? this.index.steps.firstRow[root] + offset : undefined;
   }
 
+  fileOf(): null {
+    return null;
+  }
+
   markerAt(): null {
     return null;
   }
@@ -151,6 +169,7 @@ export class DatabaseStore implements Store {
   }
 
   close(): void {
+    openStores.delete(this);
     this.#connection.close();
   }
 

@@ -1,15 +1,14 @@
 import { setImmediate } from "node:timers/promises";
 import type { LogFormat } from "../../../shared/formats/format.ts";
 import { EventIndex } from "../../../shared/model/event-index.ts";
-import { InputError, MAX_RECORD_BYTES } from "../../../shared/model/limits.ts";
+import { checkRecordLength, MAX_RECORD_BYTES } from "../../../shared/model/limits.ts";
 import type { Symbols } from "../../../shared/model/symbols.ts";
-import { formatCount } from "../../../shared/model/units.ts";
 import { ScannedRecord } from "../../../shared/scan/scanned-record.ts";
 import { type Batch, RECORD_WIDTH } from "../../../shared/scan/scanner.ts";
 import { JOBS, type ScanJob } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import type { LogFile } from "./log-file.ts";
-import type { Progress } from "./store.ts";
+import { Runs } from "./runs.ts";
+import type { Generation } from "./strand.ts";
 
 export interface Scanning {
   pool: WorkerPool;
@@ -17,142 +16,157 @@ export interface Scanning {
   chunkBytes: number;
 }
 
+/** How far one file is indexed for good, and what the fold remembers there. */
+export interface Cursor {
+  generation: Generation;
+  offset: number;
+  line: number;
+  state: unknown;
+  /** The version of the file that was read to its end. */
+  version?: number;
+}
+
 /** Less than this is scanned sooner than threads would start. */
 const MIN_PARALLEL_CHUNKS = 8;
 const MAX_RESERVED_ROWS = 32_000_000;
 
-/**
- * What becomes of the last records of a batch, which more bytes could change: they are read again `later`, they are
- * `final` because another record is known to follow, or they are shown as a `draft` because the file ends there.
- */
-type Rest = "later" | "final" | "draft";
+/** The last records of a batch could be changed by more bytes, so they are read again `later`, unless they are `final`. */
+export type Rest = "later" | "final";
 
 /**
- * Turns a log's bytes into its index: opening and following are both `catchUp`. Workers scan chunks from their first
- * record on, and this thread scans the seams between them and folds everything in order.
+ * Turns the bytes of a source's files into its index: opening and following are both `catchUp`. Workers scan chunks
+ * from their first record on, and this thread scans the seams between them and folds everything in order.
  */
 export class Indexer {
   readonly format: LogFormat;
-  readonly index: EventIndex;
-  /** Where the last indexed record of the current file ends. */
-  indexedTo = 0;
+  readonly runs = new Runs();
+  /** What the fold fills. It is the index too, unless the format links its records afterwards. */
+  readonly #folded: EventIndex;
+  #linked: EventIndex | undefined;
   readonly #scanning: Scanning;
-  #state: unknown;
-  /** All before this offset and line is indexed for good. */
-  #offset = 0;
-  #line = 1;
-  /** Takes back the records after that, which more bytes may yet change. */
   #dropDraft: (() => void) | undefined;
   #hasReserved = false;
 
   constructor(format: LogFormat, symbols: Symbols, scanning: Scanning) {
     this.format = format;
-    this.index = new EventIndex(symbols);
+    this.#folded = new EventIndex(symbols);
     this.#scanning = scanning;
-    this.#state = format.initialState();
   }
 
-  /** Closes the current file's last record, and goes on at the start of another file. */
-  nextFile(): void {
-    this.index.keepDraft();
-    this.#dropDraft = undefined;
-    this.#offset = this.indexedTo = 0;
-    this.#line = 1;
+  get index(): EventIndex {
+    return this.#linked ?? this.#folded;
   }
 
-  async catchUp(file: LogFile, progress: Progress): Promise<void> {
+  async catchUp(cursor: Cursor, rest: Rest, signal: AbortSignal, report: () => void): Promise<void> {
     const { pool, chunkBytes } = this.#scanning;
-    const { size } = file;
-    const from = this.#offset;
-    const report = (): void => progress.advanced((this.indexedTo - from) / (size - from || 1));
+    const { size, version } = cursor.generation.file;
+    const from = cursor.offset;
     if (size - from > chunkBytes * MIN_PARALLEL_CHUNKS) {
       pool.warmUp(pool.helpers);
       // The first rows need not wait for the threads to start.
       const headEnd = from + Math.ceil(chunkBytes / 16);
-      this.#commit(this.#scanHere(file, headEnd), from, "later");
+      this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
       report();
-      for await (const [{ start }, batch] of pool.share("scan", this.#chunks(file, headEnd, size))) {
-        if (batch.start >= 0) await this.#readUpTo(file, start + batch.start, "final", progress.signal, report);
-        if (progress.signal.aborted) return;
+      for await (const [{ start }, batch] of pool.share("scan", this.#chunks(cursor, headEnd, size))) {
+        if (batch.start >= 0) await this.#readUpTo(cursor, start + batch.start, "final", signal, report);
+        if (signal.aborted) return;
         // The seam falls short only if the file has shrunk, which the next look at it will notice.
-        if (batch.start < 0 || this.#offset !== start + batch.start) continue;
-        this.#commit(batch, start, "later");
-        this.#reserve(size);
+        if (batch.start < 0 || cursor.offset !== start + batch.start) continue;
+        this.#commit(cursor, batch, start, "later");
+        this.#reserve(size / cursor.offset);
         report();
       }
     }
-    await this.#readUpTo(file, size, "draft", progress.signal, report);
+    await this.#readUpTo(cursor, size, rest, signal, report);
+    if (!signal.aborted) cursor.version = version;
   }
 
-  *#chunks({ fd }: LogFile, from: number, size: number): Generator<ScanJob> {
+  /** Shows what the files end in, though more bytes may change it. The next reading takes it back. */
+  draft(cursors: readonly Cursor[]): void {
+    this.#takeDraftBack();
+    const unsettled = cursors.filter(({ offset, generation }) => offset < generation.file.size);
+    const dropRows = unsettled.length > 0 ? this.#folded.beginDraft() : undefined;
+    const dropRuns = this.runs.beginDraft();
+    this.#dropDraft = () => {
+      dropRows?.();
+      dropRuns();
+    };
+    for (const cursor of unsettled) {
+      const batch = this.#scanHere(cursor, cursor.generation.file.size);
+      this.#fold({ ...cursor, state: structuredClone(cursor.state) }, batch, cursor.offset, "final");
+    }
+    if (!this.format.link) return;
+    this.#linked = this.#folded.withoutSteps();
+    this.format.link(this.#folded, this.#linked);
+  }
+
+  *#chunks({ generation: { file } }: Cursor, from: number, size: number): Generator<ScanJob> {
     const { chunkBytes } = this.#scanning;
     for (let start = from; start < size; start += chunkBytes) {
-      yield { fd, format: this.format.id, start, end: Math.min(size, start + chunkBytes), isMidFile: true };
+      yield { fd: file.fd, format: this.format.id, start, end: Math.min(size, start + chunkBytes), isMidFile: true };
     }
   }
 
-  #scanHere({ fd }: LogFile, end: number): Batch {
-    return JOBS.scan({ fd, format: this.format.id, start: this.#offset, end, isMidFile: false });
+  #scanHere({ generation, offset }: Cursor, end: number): Batch {
+    return JOBS.scan({ fd: generation.file.fd, format: this.format.id, start: offset, end, isMidFile: false });
   }
 
-  async #readUpTo(file: LogFile, limit: number, rest: Rest, signal: AbortSignal, report: () => void): Promise<void> {
+  async #readUpTo(cursor: Cursor, limit: number, rest: Rest, signal: AbortSignal, report: () => void): Promise<void> {
     for (let length = this.#scanning.chunkBytes; !signal.aborted; await setImmediate()) {
-      const start = this.#offset;
+      const start = cursor.offset;
       const end = Math.min(limit, start + length);
-      this.#commit(this.#scanHere(file, end), start, end === limit ? rest : "later");
-      if (end === limit) return rest === "draft" ? report() : undefined;
-      if (length >= MAX_RECORD_BYTES && this.#offset === start) {
-        throw new InputError(
-          `the record at line ${formatCount(this.#line)} is over the limit of ${MAX_RECORD_BYTES >> 20} MiB`,
-        );
-      }
+      this.#commit(cursor, this.#scanHere(cursor, end), start, end === limit ? rest : "later");
+      if (end === limit) return;
+      if (cursor.offset === start) checkRecordLength(length, cursor.line);
       // Growing fourfold keeps the rereading of one long record in proportion to its length.
-      length = this.#offset === start ? Math.min(length * 4, MAX_RECORD_BYTES) : this.#scanning.chunkBytes;
+      length = cursor.offset === start ? Math.min(length * 4, MAX_RECORD_BYTES) : this.#scanning.chunkBytes;
       report();
     }
   }
 
-  /** `base` is the file offset that the batch's own count from. */
-  #commit(batch: Batch, base: number, rest: Rest): void {
-    const { index } = this;
-    const count = batch.records.length / RECORD_WIDTH;
-    const record = new ScannedRecord(batch, index.symbols);
+  #takeDraftBack(): void {
     this.#dropDraft?.();
     this.#dropDraft = undefined;
-    this.#fold(batch, record, base, 0, rest === "final" ? count : batch.settled);
-    if (rest === "draft" && count > batch.settled) {
-      const state = structuredClone(this.#state);
-      const undo = index.beginDraft();
-      this.#dropDraft = () => {
-        undo();
-        this.#state = state;
-      };
-      this.#fold(batch, record, base, batch.settled, count);
-    }
-    this.#offset = base + (rest === "final" ? batch.length : batch.resumeOffset);
-    this.#line += rest === "final" ? batch.lineCount : batch.resumeLine;
-    this.indexedTo = rest === "draft" ? base + batch.length : this.#offset;
   }
 
-  #fold({ records }: Batch, record: ScannedRecord, base: number, from: number, to: number): void {
-    const { index, format } = this;
-    const state = this.#state;
-    const firstLine = this.#line;
-    for (let at = from * RECORD_WIDTH; at < to * RECORD_WIDTH; at += RECORD_WIDTH) {
+  #commit(cursor: Cursor, batch: Batch, base: number, rest: Rest): void {
+    this.#takeDraftBack();
+    this.#fold(cursor, batch, base, rest);
+  }
+
+  /** `base` is the file offset that the batch's own count from. */
+  #fold(cursor: Cursor, batch: Batch, base: number, rest: Rest): void {
+    const { format } = this;
+    const index = this.#folded;
+    const { events } = index;
+    const { records } = batch;
+    const { state, line: firstLine } = cursor;
+    const firstRow = events.length;
+    const record = ScannedRecord.over(batch, index.symbols);
+    const end = rest === "final" ? records.length : batch.settled * RECORD_WIDTH;
+    for (let at = 0; at < end; at += RECORD_WIDTH) {
       const row = index.addEvent(base + records[at], firstLine + records[at + 1]);
       record.moveTo(row, records[at + 2], records[at + 3]);
-      index.events.grammar[row] = record.grammar + 1;
+      events.grammar[row] = record.grammar + 1;
       if (record.grammar < 0) index.markUnparsed(row);
       else format.fold(state, record, index);
     }
+    const { origins } = cursor.generation.file;
+    for (let row = firstRow; origins && row < events.length; row++) {
+      const rewritten = events.line[row] - 1;
+      events.line[row] = origins.line[rewritten];
+      events.time[row] ||= origins.time[rewritten] || Number.NaN;
+    }
+    cursor.offset = base + (rest === "final" ? batch.length : batch.resumeOffset);
+    cursor.line += rest === "final" ? batch.lineCount : batch.resumeLine;
+    if (events.length > firstRow) this.runs.add(cursor.generation, firstRow, events.length, cursor.offset);
   }
 
   /** Makes room for the whole file at the density seen so far, which spares the tables being copied as they grow. */
-  #reserve(size: number): void {
-    const { events, steps, usage } = this.index;
+  #reserve(factor: number): void {
+    const { events, steps, usage } = this.#folded;
     if (this.#hasReserved || events.length < 5000) return;
     this.#hasReserved = true;
-    for (const table of [events, steps, usage])
-      table.reserve(Math.min(table.length * (size / this.indexedTo) * 1.2, MAX_RESERVED_ROWS));
+    for (const table of [events, steps, usage]) table.reserve(Math.min(table.length * factor * 1.2, MAX_RESERVED_ROWS));
   }
 }

@@ -18,7 +18,10 @@ function orNothing<Value>(look: () => Value): Value | undefined {
  * Finds a file that a record names. The record is untrusted, so the format vouches for the name, and only a plain file
  * of exactly that name is ever opened. A path from another machine is looked for around the source instead.
  */
-export function findLinkedFile({ name, subfolder, folders }: LinkedFile, sourcePath: string): string | undefined {
+export function findLinkedFile(
+  { name, subfolder, folders, isBeside }: LinkedFile,
+  sourcePath: string,
+): string | undefined {
   const near = [dirname(sourcePath)];
   while (near.length <= LEVELS_ABOVE_SOURCE) near.push(dirname(near[near.length - 1]));
   const neighbours = near
@@ -32,5 +35,5 @@ export function findLinkedFile({ name, subfolder, folders }: LinkedFile, sourceP
     ...[...recorded, ...near, ...neighbours, process.cwd()].map((folder) => join(folder, subfolder, name)),
     join(near[0], name),
   ];
-  return candidates.find((path) => orNothing(() => lstatSync(path).isFile()));
+  return candidates.slice(isBeside ? -1 : 0).find((path) => orNothing(() => lstatSync(path).isFile()));
 }

@@ -1,55 +1,75 @@
-import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
-import { InputError } from "../../../shared/model/limits.ts";
-import { Spool } from "./spool.ts";
+import { closeSync, fstatSync, openSync, type Stats } from "node:fs";
+import { setImmediate } from "node:timers/promises";
+import { crc32 } from "node:zlib";
+import type { LogFormat } from "../../../shared/formats/format.ts";
+import { readBytes } from "./bytes.ts";
+import { Decoding, HEAD_BYTES, needsOf, type Origins } from "./decoding.ts";
 
-const HEAD_BYTES = 128 * 1024;
 const TAIL_BYTES = 4096;
 const SAMPLE_BYTES = 32 * 1024;
 const READ_AHEAD_BYTES = 8192;
-const DECODE_BYTES = 1 << 20;
+const DECODE_BYTES = 1 << 18;
+/** How much text is decoded between two rounds of indexing: little at first, then enough for all threads. */
+const MAX_ROUND_BYTES = 32 << 20;
 
-export function readBytes(fd: number, start: number, end: number): Buffer {
-  const buffer = Buffer.allocUnsafe(end - start);
-  return buffer.subarray(0, readSync(fd, buffer, 0, end - start, start));
-}
+/** `reread`: it has grown enough to show that it needs decoding, or another kind. */
+export type Change = "none" | "grew" | "reread" | "cleared" | "rewritten";
 
-/** Text has next to no control bytes. A run of zeros counts once: a crash or a truncation leaves those in logs. */
-function refuseUnreadable(head: Buffer): void {
-  const text = head.toString("latin1", 0, 8192).replace(/\0+/g, "\0");
-  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
-  const controls = text.match(/[\0-\x06\x0e-\x1a\x1c-\x1f]/g)?.length ?? 0;
-  if (text.startsWith("\x1f\x8b") || text.startsWith("\x28\xb5\x2f\xfd"))
-    throw new InputError("this file is compressed; unpack it first");
-  if (!head.includes(0x0a) && /\r.+\r./.test(text))
-    throw new InputError("its lines end in CR alone; save it with LF or CRLF");
-  const isAllZeros = text === "\0" && !head.includes(0x0a);
-  if (isAllZeros || (controls > 1 && controls > text.length * 0.03))
-    throw new InputError("this is a binary file, not a log");
-}
-
-export type Change = "none" | "grew" | "cleared" | "rewritten";
-
-/** One open file, as UTF-8 bytes. It stays this file whatever becomes of its name. */
+/** One open file, as UTF-8 lines. It stays this file whatever becomes of its name. */
 export class LogFile {
   /** How many bytes of text there are. */
   size = 0;
-  encoding = "UTF-8";
+  /** Goes up when the text changes. */
+  version = 0;
   readonly #original: number;
+  readonly #chosen: LogFormat | undefined;
+  readonly #limit: number;
   #seen: Stats | undefined;
-  /** What stood at the start and the end of the file when it was last seen. */
-  #head: Buffer = Buffer.alloc(0);
-  #tail: Buffer = Buffer.alloc(0);
+  /** How long the file was when it was last seen, and a checksum of what stood at its start and its end. */
+  #length = 0;
+  #checksum = 0;
+  #needs = "";
+  #decoding: Decoding | undefined;
+  #decodedTo = 0;
   /** Records are mostly read one after another. */
-  #ahead: { start: number; bytes: Buffer } = { start: 0, bytes: Buffer.alloc(0) };
-  #decoded: { spool: Spool; decoder: InstanceType<typeof TextDecoder> } | undefined;
+  #ahead: { start: number; bytes: Buffer } | undefined;
 
-  constructor(path: string) {
+  /** With a `limit`, the file is taken to end there. */
+  constructor(path: string, chosen: LogFormat | undefined, limit: number = Number.POSITIVE_INFINITY) {
     this.#original = openSync(path, "r");
+    this.#chosen = chosen;
+    this.#limit = limit;
   }
 
   /** Where the text is read from. */
   get fd(): number {
-    return this.#decoded?.spool.fd ?? this.#original;
+    return this.#decoding?.spool.fd ?? this.#original;
+  }
+
+  get encoding(): string {
+    return this.#decoding?.encoding ?? "UTF-8";
+  }
+
+  get origins(): Origins | undefined {
+    return this.#decoding?.origins;
+  }
+
+  get damage(): string | undefined {
+    return this.#decoding?.damage;
+  }
+
+  /** Its size on disk. */
+  get length(): number {
+    return this.#length;
+  }
+
+  get isDecoded(): boolean {
+    return !this.#decoding || this.#decodedTo === this.#length;
+  }
+
+  /** How many bytes of the file on disk it took to give this much text. */
+  lengthOf(textBytes: number): number {
+    return this.#decoding ? (this.#decodedTo * textBytes) / (this.size || 1) : textBytes;
   }
 
   get isDeleted(): boolean {
@@ -60,31 +80,43 @@ export class LogFile {
     return ino === this.#seen?.ino && dev === this.#seen.dev;
   }
 
-  /** Takes in what happened to the file since the last look. After `cleared` or `rewritten` its text is all new. */
+  /** Takes in what happened to the file since the last look. Unless it only `grew`, its text is all new. */
   look(): Change {
     const now = fstatSync(this.#original);
-    const before = this.#seen?.size ?? 0;
-    if (now.size === before && now.mtimeMs === this.#seen?.mtimeMs) return "none";
-    const head = readBytes(this.#original, 0, Math.min(now.size, HEAD_BYTES));
-    const isIntact =
-      now.size >= before &&
-      this.#head.equals(head.subarray(0, this.#head.length)) &&
-      this.#tail.equals(readBytes(this.#original, before - this.#tail.length, before));
-    // One byte cannot be told from the first half of a byte-order mark.
-    if (!isIntact || before < 2) this.#begin(head);
+    const before = this.#length;
+    const length = Math.min(now.size, this.#limit);
+    if (length === before && now.mtimeMs === this.#seen?.mtimeMs) return "none";
+    const head = readBytes(this.#original, 0, Math.min(length, HEAD_BYTES));
+    const isIntact = length >= before && this.#checksumAt(before, head) === this.#checksum;
+    const needs = isIntact && before >= HEAD_BYTES ? this.#needs : needsOf(head, this.#chosen);
+    const isNew = !isIntact || needs !== this.#needs;
+    if (isNew) this.#begin(needs, head);
     this.#seen = now;
-    this.#ahead = { start: 0, bytes: Buffer.alloc(0) };
-    this.#head = head;
-    this.#tail = readBytes(this.#original, Math.max(0, now.size - TAIL_BYTES), now.size);
-    this.#extend(isIntact && before >= 2 ? before : 0, now.size);
-    if (isIntact) return now.size > before ? "grew" : "none";
-    return now.size < before ? "cleared" : "rewritten";
+    this.#length = length;
+    this.#checksum = this.#checksumAt(length, head);
+    if (isIntact && length === before) return "none";
+    this.#textChanged();
+    if (isIntact) return isNew && before > 0 ? "reread" : "grew";
+    return length < before ? "cleared" : "rewritten";
+  }
+
+  /** Decodes some more of what the last look found. */
+  async decodeMore(): Promise<void> {
+    const decoding = this.#decoding;
+    const enough = this.size + Math.min(MAX_ROUND_BYTES, this.size * 2);
+    while (decoding && !this.isDecoded && decoding.spool.size <= enough) {
+      const start = this.#decodedTo;
+      this.#decodedTo = Math.min(this.#length, start + DECODE_BYTES);
+      await decoding.write(readBytes(this.#original, start, this.#decodedTo), this.isDecoded);
+      await setImmediate();
+    }
+    this.#textChanged();
   }
 
   /** Up to this many stretches of what follows `from`, spread evenly from its start to its end. */
   sample(from: number, stretches: number): string {
     const length = this.size - from;
-    if (length <= stretches * SAMPLE_BYTES) return this.text(from, this.size);
+    if (length <= stretches * SAMPLE_BYTES) return this.text(Math.min(from, this.size), this.size);
     const starts = Array.from(
       { length: stretches },
       (_, at) => from + Math.floor(((length - SAMPLE_BYTES) * at) / (stretches - 1)),
@@ -94,7 +126,7 @@ export class LogFile {
 
   text(start: number, end: number): string {
     if (end - start > READ_AHEAD_BYTES) return readBytes(this.fd, start, end).toString();
-    if (start < this.#ahead.start || end > this.#ahead.start + this.#ahead.bytes.length) {
+    if (!this.#ahead || start < this.#ahead.start || end > this.#ahead.start + this.#ahead.bytes.length) {
       this.#ahead = { start, bytes: readBytes(this.fd, start, start + READ_AHEAD_BYTES) };
     }
     return this.#ahead.bytes.toString("utf8", start - this.#ahead.start, end - this.#ahead.start);
@@ -102,28 +134,25 @@ export class LogFile {
 
   close(): void {
     closeSync(this.#original);
-    this.#decoded?.spool.close();
+    this.#decoding?.close();
   }
 
-  #begin(head: Buffer): void {
-    this.#decoded?.spool.close();
-    this.#decoded = undefined;
-    this.encoding = { fffe: "UTF-16LE", feff: "UTF-16BE" }[head.toString("hex", 0, 2)] ?? "UTF-8";
-    if (this.encoding === "UTF-8") refuseUnreadable(head);
-    else {
-      this.#decoded = { spool: new Spool(), decoder: new TextDecoder(this.encoding) };
-      this.#decoded.spool.unlink();
-    }
+  #checksumAt(length: number, head: Buffer): number {
+    const tail = readBytes(this.#original, Math.max(0, length - TAIL_BYTES), length);
+    return length === 0 ? 0 : crc32(tail, crc32(head.subarray(0, length)));
   }
 
-  #extend(start: number, end: number): void {
-    this.size = end;
-    if (!this.#decoded) return;
-    const { spool, decoder } = this.#decoded;
-    for (let at = start; at < end; at += DECODE_BYTES) {
-      const bytes = readBytes(this.#original, at, Math.min(end, at + DECODE_BYTES));
-      spool.append(Buffer.from(decoder.decode(bytes, { stream: true })));
-    }
-    this.size = spool.size;
+  #begin(needs: string, head: Buffer): void {
+    this.#decoding?.close();
+    this.#needs = needs;
+    this.#decodedTo = 0;
+    this.#decoding = undefined;
+    if (needs !== "") this.#decoding = new Decoding(head, this.#chosen);
+  }
+
+  #textChanged(): void {
+    this.size = this.#decoding?.spool.size ?? this.#length;
+    this.#ahead = undefined;
+    this.version++;
   }
 }

@@ -1,53 +1,46 @@
-import { statSync } from "node:fs";
-import { CONFIDENT, type LogFormat } from "../../../shared/formats/format.ts";
-import { detectFormat } from "../../../shared/formats/index.ts";
+import { basename, relative } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import type { LogFormat } from "../../../shared/formats/format.ts";
 import type { EventIndex } from "../../../shared/model/event-index.ts";
 import type { Fields } from "../../../shared/model/json.ts";
+import { InputError, MAX_SOURCE_FILES } from "../../../shared/model/limits.ts";
 import { Symbols } from "../../../shared/model/symbols.ts";
 import { bisect } from "../../../shared/model/table.ts";
 import type { Row } from "../../../shared/model/tables.ts";
+import { formatCount } from "../../../shared/model/units.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { parseRecord, trimRecord } from "../../../shared/scan/record.ts";
 import { hasRegex, JOBS } from "../workers/jobs.ts";
-import { Indexer, type Scanning } from "./indexer.ts";
+import { FormatJudge } from "./format-judge.ts";
+import { type Cursor, Indexer, type Scanning } from "./indexer.ts";
 import { LogFile } from "./log-file.ts";
+import type { Members } from "./members.ts";
 import type { Place, Progress, Store } from "./store.ts";
+import { type Generation, Outcome, Strand, type StrandOwner } from "./strand.ts";
 
-/** One of the files that have borne the source's name. */
-interface Generation {
-  number: number;
-  file: LogFile;
-  /** Infinite until indexing reaches it. */
-  firstRow: Row;
-}
-
-/** Even a sure format is looked at again until there is this much to judge by. */
-const SETTLED_SAMPLE_BYTES = 16_384;
-const WIDE_SAMPLE_STRETCHES = 32;
-const LINE_ALLOWANCE_BYTES = 2048;
 const TEST_BATCH_BYTES = 4 << 20;
 const INLINE_TEST_BYTES = 1 << 20;
+const SLICE_MS = 20;
 
-/** A log, followed by name through truncation, rewriting and rotation. */
+/** A log, with the files that belong to it. Each is followed by name, and all are folded into one index. */
 export class LogStore implements Store {
-  readonly #path: string;
+  readonly #members: Members;
   readonly #chosenFormat: LogFormat | undefined;
   readonly #scanning: Scanning;
   readonly #symbols = new Symbols();
-  #generations: Generation[] = [];
-  #nextNumber = 0;
+  readonly #judge = new FormatJudge();
+  readonly #strands: Strand[] = [];
+  readonly #cursors = new Map<Strand, Cursor>();
   #indexer: Indexer;
-  /** The position in `#generations` that indexing has reached. */
-  #reading = 0;
-  /** How surely the format was detected, and how far the file has been looked at for that. */
-  #judged: { score: number; file: LogFile; to: number } | undefined;
+  #nextNumber = 0;
+  #progress: Progress | undefined;
 
-  constructor(path: string, format: LogFormat | undefined, scanning: Scanning) {
-    this.#path = path;
+  constructor(members: Members, format: LogFormat | undefined, scanning: Scanning) {
+    this.#members = members;
     this.#chosenFormat = format;
     this.#scanning = scanning;
-    this.#addGeneration();
-    this.#indexer = this.#startOver(format ?? detectFormat("").format);
+    this.#indexer = new Indexer(format ?? this.#judge.format, this.#symbols, scanning);
+    if (members.named) this.#strands.push(new Strand([members.named], this.#owner));
   }
 
   get format(): LogFormat {
@@ -59,37 +52,54 @@ export class LogStore implements Store {
   }
 
   get bytes(): number {
-    return this.#generations.reduce((sum, { file }) => sum + file.size, 0);
+    return this.#generations.reduce((sum, { file }) => sum + file.length, 0);
   }
 
   get encoding(): string {
-    return this.#newest.file.encoding;
+    return this.#strands[0]?.newest.file.encoding ?? "UTF-8";
+  }
+
+  get paths(): string[] {
+    return this.#generations.map(({ path }) => path);
+  }
+
+  get damage(): string | null {
+    const damaged = this.#generations.find(({ file }) => file.damage);
+    const name = damaged && this.#nameOf(damaged);
+    return damaged ? `${name ? `${name}: ` : ""}${damaged.file.damage}.` : null;
   }
 
   get wholeEvents(): number {
-    const { length, grammar } = this.index.events;
-    if (length === 0) return 0;
-    const end = this.#endOf(length - 1);
-    const lastByte = this.#generationOf(length - 1).file.text(end - 1, end);
-    // A JSON object shows by itself that it is complete.
-    const isWhole =
-      lastByte === "\n" || (lastByte === "}" && grammar[length - 1] > 0 && this.raw(length - 1).startsWith("{"));
-    return isWhole ? length : length - 1;
+    let { length } = this.index.events;
+    // Each file may end in an unfinished record, and those come last.
+    const least = Math.max(0, length - this.#strands.length);
+    while (length > least && !this.#isWhole(length - 1)) length--;
+    return length;
   }
 
   async refresh(progress: Progress): Promise<void> {
-    if (this.#lookForChanges(progress)) this.#detect(progress);
-    for (;;) {
-      const { file } = this.#generations[this.#reading];
-      if (this.#indexer.indexedTo < file.size) await this.#indexer.catchUp(file, progress);
-      if (progress.signal.aborted || this.#reading === this.#generations.length - 1) return;
-      this.#indexer.nextFile();
-      this.#generations[++this.#reading].firstRow = this.index.events.length;
+    this.#progress = progress;
+    const { signal } = progress;
+    // Later files first: what a sub-agent's file shows is then never ahead of the call that started it.
+    const outcome = this.#strands.reduceRight((worst, strand) => Math.max(worst, strand.look()), 0);
+    if (outcome === Outcome.Replaced) this.#judge.forget();
+    if (outcome >= Outcome.Changed) this.#startOver(this.format);
+    let isChanged = outcome !== Outcome.None;
+    for (let position = 0, yieldedAt = performance.now(); !signal.aborted; position++) {
+      if (position === this.#strands.length && !(await this.#addMembers())) break;
+      isChanged = (await this.#catchUp(this.#strands[position], progress)) || isChanged;
+      if (this.#strands.length === 1 || performance.now() - yieldedAt < SLICE_MS) continue;
+      if (isChanged) progress.advanced(this.#share());
+      await setImmediate();
+      yieldedAt = performance.now();
     }
+    if (signal.aborted || !isChanged) return;
+    this.#indexer.draft([...this.#cursors.values()]);
+    progress.advanced(1);
   }
 
   raw(row: Row): string {
-    return trimRecord(this.#generationOf(row).file.text(this.index.events.offset[row], this.#endOf(row)));
+    return trimRecord(this.#fileOf(row).text(this.index.events.offset[row], this.#endOf(row)));
   }
 
   fields(row: Row): Fields {
@@ -105,37 +115,41 @@ export class LogStore implements Store {
   }
 
   placeOf(row: Row): Place {
-    return { generation: this.#generationOf(row).number, offset: this.index.events.offset[row] };
+    return { generation: this.#indexer.runs.of(row).generation.number, offset: this.index.events.offset[row] };
   }
 
-  rowAt({ generation: number, offset }: Place): Row | undefined {
-    const { events } = this.index;
-    const generation = this.#generations.find((candidate) => candidate.number === number);
-    if (!generation || generation.firstRow >= events.length) return undefined;
-    const { firstRow } = generation;
-    const count = this.#rowAfter(generation) - firstRow;
-    const position = bisect(count, (at) => events.offset[firstRow + at] >= offset);
-    return position < count && events.offset[firstRow + position] === offset ? firstRow + position : undefined;
+  rowAt({ generation, offset }: Place): Row | undefined {
+    const run = this.#indexer.runs.all.find((one) => one.generation.number === generation && offset < one.endOffset);
+    if (!run) return undefined;
+    const offsets = this.index.events.offset.subarray(run.firstRow, run.endRow);
+    const position = bisect(offsets.length, (at) => offsets[at] >= offset);
+    return offsets[position] === offset ? run.firstRow + position : undefined;
+  }
+
+  fileOf(row: Row): string | null {
+    return this.#nameOf(this.#indexer.runs.of(row).generation);
   }
 
   markerAt(row: Row): string | null {
-    return row > 0 && this.#generationOf(row).firstRow === row ? "new file" : null;
+    const { firstRow, generation } = this.#indexer.runs.of(row);
+    if (row !== firstRow || row === 0) return null;
+    return this.#indexer.runs.of(row - 1).generation.path === generation.path ? "new file" : basename(generation.path);
   }
 
   batchEnd(first: Row): Row {
     const { offset } = this.index.events;
-    const count = this.#rowAfter(this.#generationOf(first)) - first;
+    const count = this.#indexer.runs.of(first).endRow - first;
     return first + bisect(count, (at) => offset[first + at] - offset[first] > TEST_BATCH_BYTES);
   }
 
   async test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void> {
     const { events } = this.index;
     const end = first + mask.length;
-    if (end > events.length) return;
+    if (end > events.length || end > this.#indexer.runs.of(first).endRow) return;
     const offsets = new Float64Array(mask.length + 1);
     offsets.set(events.offset.subarray(first, end));
     offsets[mask.length] = this.#endOf(end - 1);
-    const { fd } = this.#generationOf(first).file;
+    const { fd } = this.#fileOf(first);
     const job = { fd, format: this.format.id, terms, offsets, grammars: events.grammar.slice(first, end), mask };
     // A regex may take its time, and must not take this thread's.
     const isQuick = offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES && !terms.some(hasRegex);
@@ -149,99 +163,106 @@ export class LogStore implements Store {
     for (const { file } of this.#generations) file.close();
   }
 
-  get #newest(): Generation {
-    return this.#generations[this.#generations.length - 1];
-  }
-
-  #addGeneration(): void {
-    this.#generations.push({
+  readonly #owner: StrandOwner = {
+    nextNumber: () => this.#nextNumber++,
+    notice: (text) => this.#progress?.notice(text),
+    open: (path) => ({
       number: this.#nextNumber++,
-      file: new LogFile(this.#path),
-      firstRow: Number.POSITIVE_INFINITY,
-    });
+      path,
+      file: new LogFile(path, this.#chosenFormat, this.#members.byteLimit),
+    }),
+  };
+
+  get #generations(): Generation[] {
+    return this.#strands.flatMap(({ generations }) => generations);
   }
 
-  /** Returns whether there is anything new. */
-  #lookForChanges(progress: Progress): boolean {
-    // The name is looked up first: all that went to the old file before the switch is then seen below.
-    const named = statSync(this.#path, { throwIfNoEntry: false });
-    let isChanged = false;
-    let mustStartOver = false;
-    for (const [position, generation] of this.#generations.entries()) {
-      const change = generation.file.look();
-      isChanged ||= change !== "none";
-      // A writer may go on with the old file for a while, and those lines belong before the new file's.
-      mustStartOver ||= change === "grew" && position < this.#reading;
-      if (change === "none" || change === "grew") continue;
-      generation.number = this.#nextNumber++;
-      mustStartOver = true;
-      this.#judged = undefined;
-      progress.notice(`The file was ${change}, and is read from its start.`);
+  /** Returns whether there were any. */
+  async #addMembers(): Promise<boolean> {
+    const found = await this.#members.findMore(this.format);
+    if (this.#strands.length + found.length > MAX_SOURCE_FILES)
+      throw new InputError(`it has more than the limit of ${formatCount(MAX_SOURCE_FILES)} files`);
+    for (const paths of found) {
+      const strand = new Strand(paths, this.#owner);
+      this.#strands.push(strand);
+      strand.look();
     }
+    return found.length > 0;
+  }
 
-    // An empty successor may have been made ahead of time, while the writer still has the old file.
-    if (named?.isFile() && named.size > 0 && !this.#newest.file.isSameFile(named)) {
-      const replaced = this.#newest.file.isDeleted ? this.#newest : undefined;
-      this.#addGeneration();
-      this.#generations = this.#generations.filter((generation) => generation !== replaced);
-      replaced?.file.close();
-      this.#newest.file.look();
-      progress.notice(
-        replaced
-          ? "The file was replaced, and is read from its start."
-          : "The file was rotated. Following goes on in the new one.",
-      );
-      mustStartOver ||= replaced !== undefined;
-      if (replaced) this.#judged = undefined;
-      isChanged = true;
+  /** Returns whether there was anything to read. */
+  async #catchUp(strand: Strand, progress: Progress): Promise<boolean> {
+    let hasRead = false;
+    while (!progress.signal.aborted) {
+      const generation = strand.generations[strand.reading];
+      const { file } = generation;
+      const isNewest = generation === strand.newest;
+      if (isNewest && file.isDecoded && this.#cursors.get(strand)?.version === file.version) break;
+      hasRead = true;
+      if (!file.isDecoded) await file.decodeMore();
+      if (strand === this.#strands[0] && !this.#chosenFormat && this.#hasOtherFormat(file)) continue;
+      const cursor = this.#cursorAt(strand, generation);
+      const isPassed = !isNewest && file.isDecoded;
+      const report = (): void => progress.advanced(this.#share());
+      await this.#indexer.catchUp(cursor, isPassed ? "final" : "later", progress.signal, report);
+      if (isPassed && !progress.signal.aborted) strand.reading++;
+      if (!file.isDecoded) report();
     }
-    if (mustStartOver) {
-      this.#indexer = this.#startOver(this.format);
-      progress.advanced(this.bytes === 0 ? 1 : 0);
+    return hasRead;
+  }
+
+  #cursorAt(strand: Strand, generation: Generation): Cursor {
+    const before = this.#cursors.get(strand);
+    if (before?.generation === generation) return before;
+    // A rotated file's writer goes on where it was.
+    const cursor = { generation, offset: 0, line: 1, state: before ? before.state : this.format.initialState() };
+    this.#cursors.set(strand, cursor);
+    return cursor;
+  }
+
+  #hasOtherFormat(file: LogFile): boolean {
+    const bytes = this.#strands[0].generations.reduce((sum, { file: { size } }) => sum + size, 0);
+    const format = file === this.#strands[0].newest.file ? this.#judge.judge(file, bytes) : this.format;
+    if (format === this.format) return false;
+    this.#startOver(format);
+    return true;
+  }
+
+  #startOver(format: LogFormat): void {
+    for (const strand of this.#strands) strand.reading = 0;
+    this.#cursors.clear();
+    this.#indexer = new Indexer(format, this.#symbols, this.#scanning);
+    this.#progress?.advanced(0);
+  }
+
+  /** How much of the bytes on disk is indexed. It stays below 1 until the draft is there too. */
+  #share(): number {
+    let done = 0;
+    for (const [{ generations, reading }, { generation, offset }] of this.#cursors) {
+      done += generation.file.lengthOf(offset);
+      for (const passed of generations.slice(0, reading)) if (passed !== generation) done += passed.file.length;
     }
-    return isChanged;
+    return Math.min(0.999, done / (this.bytes || 1));
   }
 
-  #detect(progress: Progress): void {
-    const { file } = this.#newest;
-    // Until there is enough to judge by, all of it is judged afresh. After that, only a better claim counts.
-    const judged = this.bytes < SETTLED_SAMPLE_BYTES ? undefined : this.#judged;
-    if (this.#chosenFormat || file.size === 0 || (judged && judged.score >= CONFIDENT)) return;
-    const from = judged?.file === file ? judged.to : 0;
-    let best = detectFormat(file.sample(from, 2));
-    // An app's own lines may be few among those of its libraries.
-    if (best.score < CONFIDENT) best = detectFormat(file.sample(from, WIDE_SAMPLE_STRETCHES));
-    const { format, score } =
-      judged && judged.score >= best.score ? { format: this.format, score: judged.score } : best;
-    // The last line may be half written, so it is judged again with its rest.
-    if (this.bytes >= SETTLED_SAMPLE_BYTES)
-      this.#judged = { score, file, to: Math.max(0, file.size - LINE_ALLOWANCE_BYTES) };
-    if (format === this.format) return;
-    this.#indexer = this.#startOver(format);
-    progress.advanced(0);
+  #nameOf({ path }: Generation): string | null {
+    return path === this.#members.named ? null : relative(this.#members.folder, path);
   }
 
-  #startOver(format: LogFormat): Indexer {
-    for (const [position, generation] of this.#generations.entries())
-      generation.firstRow = position === 0 ? 0 : Number.POSITIVE_INFINITY;
-    this.#reading = 0;
-    return new Indexer(format, this.#symbols, this.#scanning);
-  }
-
-  #generationOf(row: Row): Generation {
-    return this.#generations.findLast(({ firstRow }) => firstRow <= row) ?? this.#newest;
-  }
-
-  #rowAfter(generation: Generation): Row {
-    return Math.min(
-      this.#generations[this.#generations.indexOf(generation) + 1]?.firstRow ?? Number.POSITIVE_INFINITY,
-      this.index.events.length,
-    );
+  #fileOf(row: Row): LogFile {
+    return this.#indexer.runs.of(row).generation.file;
   }
 
   #endOf(row: Row): number {
-    const generation = this.#generationOf(row);
-    if (row + 1 < this.#rowAfter(generation)) return this.index.events.offset[row + 1];
-    return generation === this.#generations[this.#reading] ? this.#indexer.indexedTo : generation.file.size;
+    const { endRow, endOffset } = this.#indexer.runs.of(row);
+    return row + 1 < endRow ? this.index.events.offset[row + 1] : endOffset;
+  }
+
+  #isWhole(row: Row): boolean {
+    const end = this.#endOf(row);
+    const lastByte = this.#fileOf(row).text(end - 1, end);
+    if (lastByte === "\n" || end < this.#fileOf(row).size) return true;
+    // A JSON object shows by itself that it is complete.
+    return lastByte === "}" && this.index.events.grammar[row] > 0 && this.raw(row).startsWith("{");
   }
 }

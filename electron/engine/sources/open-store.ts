@@ -1,25 +1,17 @@
-import { closeSync, openSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
+import type { Format } from "../../../shared/formats/format.ts";
 import { formatById, LOG_FORMATS } from "../../../shared/formats/index.ts";
 import { isUrl } from "../../../shared/model/address.ts";
 import { InputError, messageOf } from "../../../shared/model/limits.ts";
 import type { SourceRequest } from "../../../shared/protocol.ts";
+import { isDatabaseHeader, readHead } from "./bytes.ts";
 import { DatabaseStore } from "./database-store.ts";
+import { FolderMembers } from "./folder.ts";
 import type { Scanning } from "./indexer.ts";
-import { readBytes } from "./log-file.ts";
 import { LogStore } from "./log-store.ts";
+import { FileMembers } from "./members.ts";
 import { ServerStore } from "./server-store.ts";
 import type { Store } from "./store.ts";
-
-const SQLITE_MAGIC = "SQLite format 3\0";
-
-function readHeader(path: string): Buffer {
-  const fd = openSync(path, "r");
-  try {
-    return readBytes(fd, 0, 100);
-  } finally {
-    closeSync(fd);
-  }
-}
 
 function openServer(url: string, formatId: string | undefined, scanning: Scanning): Store {
   const format = LOG_FORMATS.find(({ id, endpoint }) => endpoint && (formatId ?? id) === id);
@@ -27,21 +19,33 @@ function openServer(url: string, formatId: string | undefined, scanning: Scannin
   return new ServerStore(url, format, format.endpoint, scanning);
 }
 
-/** Chooses by content, never by name. */
-export function openStore({ path, format: formatId }: SourceRequest, scanning: Scanning): Store {
-  if (isUrl(path)) return openServer(path, formatId, scanning);
-  const stats = statSync(path);
-  if (!stats.isFile())
-    throw new InputError(stats.isDirectory() ? "this is a folder; name a file in it" : "this is not a regular file");
-  const format = formatId === undefined ? undefined : formatById(formatId);
-  const header = readHeader(path);
-  if (header.toString("latin1").startsWith(SQLITE_MAGIC)) {
+function openFile(path: string, format: Format | undefined, scanning: Scanning): Store {
+  const header = readHead(path, 100);
+  if (isDatabaseHeader(header)) {
     if (format?.storage === "log")
       throw new InputError(`this is a SQLite database, and "${format.id}" is a format of logs`);
     return new DatabaseStore(path, header, format && [format]);
   }
   if (format?.storage === "database") throw new InputError("this is not a SQLite database");
-  return new LogStore(path, format, scanning);
+  return new LogStore(new FileMembers(path), format, scanning);
+}
+
+async function openFolder(path: string, chosen: Format | undefined, scanning: Scanning): Promise<Store> {
+  const members = new FolderMembers(path);
+  const { format, files } = await members.choose(chosen);
+  if (format.storage === "log") return new LogStore(members, format, scanning);
+  if (files.length > 1) throw new InputError(`this folder holds ${files.length} databases; name one of them`);
+  return openFile(files[0], format, scanning);
+}
+
+/** Chooses by content, never by name. */
+export async function openStore({ path, format: formatId }: SourceRequest, scanning: Scanning): Promise<Store> {
+  if (isUrl(path)) return openServer(path, formatId, scanning);
+  const stats = statSync(path);
+  const format = formatId === undefined ? undefined : formatById(formatId);
+  if (stats.isDirectory()) return openFolder(path, format, scanning);
+  if (!stats.isFile()) throw new InputError("this is not a regular file");
+  return openFile(path, format, scanning);
 }
 
 const REASONS: Record<string, string> = {
@@ -49,6 +53,7 @@ const REASONS: Record<string, string> = {
   ENOTDIR: "no such file",
   EACCES: "permission denied",
   EPERM: "permission denied",
+  EMFILE: "there are too many files to keep open; name a smaller folder",
   ENOSPC: "the disk for temporary files is full",
   SQLITE_BUSY: "the database is locked by another program",
   SQLITE_CORRUPT: "the database is damaged",

@@ -4,6 +4,7 @@ import { InputError, messageOf, Unavailable } from "../../../shared/model/limits
 import type { Row } from "../../../shared/model/tables.ts";
 import type { Scanning } from "./indexer.ts";
 import { LogStore } from "./log-store.ts";
+import { FileMembers } from "./members.ts";
 import { Spool } from "./spool.ts";
 import type { Progress } from "./store.ts";
 
@@ -56,7 +57,7 @@ export class ServerStore extends LogStore {
   constructor(address: string, format: LogFormat, endpoint: Endpoint, scanning: Scanning) {
     const url = addressOf(address, endpoint);
     const spool = new Spool();
-    super(spool.path, format, scanning);
+    super(new FileMembers(spool.path), format, scanning);
     spool.unlink();
     this.#url = url;
     this.#endpoint = endpoint;

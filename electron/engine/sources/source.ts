@@ -131,11 +131,11 @@ export class Source {
         this.store = undefined;
       }
       this.#failedOn = undefined;
-      this.store ??= openStore(this.request, this.#scanning);
+      this.store ??= await openStore(this.request, this.#scanning);
       await this.store.refresh(this.#progressFor(signal));
       if (signal.aborted) return;
       this.#hasBeenRead = true;
-      this.#setTrouble(null);
+      this.#setTrouble(this.store.damage);
       this.#enter("ready");
     } catch (error) {
       const isFollowing = this.#stopWatching !== undefined;

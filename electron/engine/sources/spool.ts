@@ -1,4 +1,4 @@
-import { closeSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, ftruncateSync, mkdtempSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
@@ -18,6 +18,11 @@ export class Spool {
   append(bytes: Uint8Array): void {
     writeFileSync(this.fd, bytes);
     this.size += bytes.length;
+  }
+
+  truncate(size: number): void {
+    if (size < this.size) ftruncateSync(this.fd, size);
+    this.size = size;
   }
 
   /** Resolves when the stream ends. */

@@ -22,6 +22,10 @@ export interface Store {
   readonly index: EventIndex;
   readonly bytes: number;
   readonly encoding: string;
+  /** The files that it reads. */
+  readonly paths: string[];
+  /** What keeps part of it from being read, in the user's words. */
+  readonly damage: string | null;
   /** How many events are there in full. The one after them, if any, is still being written. */
   readonly wholeEvents: number;
   /** Brings the index up to date. */
@@ -33,6 +37,8 @@ export interface Store {
   generations(): number[];
   placeOf(row: Row): Place;
   rowAt(place: Place): Row | undefined;
+  /** The file that holds a row, from the source's folder, unless it is the one that the source is named for. */
+  fileOf(row: Row): string | null;
   markerAt(row: Row): string | null;
   /** Where a batch of rows to test should end, so that it is a moment's work. */
   batchEnd(first: Row): Row;

@@ -27,7 +27,7 @@ export class WorkerPool {
   readonly #script: URL;
   #threads: Thread[] = [];
 
-  constructor(script: URL) {
+  constructor(script: URL = new URL("./worker.cjs", import.meta.url)) {
     this.#script = script;
   }
 

@@ -75,7 +75,7 @@ function addPhase(record: ScannedRecord, index: EventIndex, request: StepIndex, 
   const { events, steps } = index;
   const { row } = record;
   const elapsed = events.time[row] - events.time[steps.part[request] || steps.firstRow[request]];
-  index.setPart(request, row);
+  index.amend(request, "part", row);
   return index.addFinished(
     StepKind.Phase,
     request,

@@ -1,4 +1,4 @@
-import { asFields } from "../../model/json.ts";
+import { asFields, type Json } from "../../model/json.ts";
 import { jsonLines } from "../../scan/grammar.ts";
 import { underRunner } from "../../scan/runner-prefix.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
@@ -30,6 +30,11 @@ const common = {
   ],
 } as const;
 
+function rowsOf(reply: Json | undefined): Json[] | undefined {
+  const { rows, totalBuffered } = asFields(reply);
+  return Array.isArray(rows) && totalBuffered !== undefined ? rows : undefined;
+}
+
 export const avocadoTelemetry: LogFormat<State> = {
   ...common,
   id: "avocado",
@@ -40,10 +45,12 @@ export const avocadoTelemetry: LogFormat<State> = {
   endpoint: {
     path: "/telemetry/chat",
     parameters: { limit: "1000" },
-    rowsOf(answer) {
-      const { rows, totalBuffered } = asFields(answer);
-      return Array.isArray(rows) && totalBuffered !== undefined ? rows : undefined;
-    },
+    rowsOf,
+  },
+  // A reply that was saved to a file.
+  documents: {
+    sign: /^\s*\{\s*"(?:rows|totalBuffered|request)"\s*:(?=[^\n]*"byOutcome")/m,
+    records: (reply) => rowsOf(reply.response ?? reply)?.map((row) => ({ record: row, from: row })),
   },
   fold: foldTelemetryRow,
   rules: telemetryRules,

@@ -43,6 +43,7 @@ function label(step: StepView): StepLabel {
 
 export const sessions: Conversations = {
   nouns: { conversation: "session", turn: "run" },
+  waitingTools: ["subagent"],
   label,
   explain(step) {
     if (step.kind === StepKind.Conversation) {

@@ -68,7 +68,7 @@ export function dumpOf(step: StepView): LinkedFile | undefined {
   const [, workspace = "", name] = DUMP_PATH.exec(asText(browserOutput(step).dump_path)) ?? [];
   return name === undefined
     ? undefined
-    : { name, subfolder: ".chatty/browser", folders: [workspace, asText(step.header.working_dir)] };
+    : { noun: "dump", name, subfolder: ".chatty/browser", folders: [workspace, asText(step.header.working_dir)] };
 }
 
 function describeCall(step: StepView, item: TraceItem): string {

@@ -103,7 +103,7 @@ function announceCall(
   const isUnannounced = (step: StepIndex): boolean => index.isOpen(step) && (steps.part[step] & seenIn) === 0;
   const earlier = stepWithId(turn, record, index, isUnannounced);
   if (earlier !== NO_STEP) {
-    index.setPart(earlier, steps.part[earlier] | seenIn);
+    index.amend(earlier, "part", steps.part[earlier] | seenIn);
     index.attach(row, earlier);
     return;
   }
@@ -115,7 +115,7 @@ function announceCall(
     record.symbol(F.toolName),
     StepFlag.ToolCall,
   );
-  index.setPart(step, seenIn);
+  index.amend(step, "part", seenIn);
   wait(turn, step, record, index);
 }
 

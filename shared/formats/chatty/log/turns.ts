@@ -87,7 +87,7 @@ export function startTurn(state: State, conversation: StepIndex, index: EventInd
 
   const step = index.open(StepKind.Turn, conversation, row, 0, StepFlag.UserTurn | StepFlag.User | StepFlag.Assistant);
   if (state.prompt > 0) {
-    index.setPart(step, state.prompt);
+    index.amend(step, "part", state.prompt);
     index.attach(state.prompt - 1, step);
     state.prompt = 0;
   }

@@ -1,0 +1,57 @@
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+
+const SKIPPED_FOLDERS = new Set(["node_modules", ".git"]);
+const MAX_ENTRIES = 200_000;
+/** A folder's time is coarse, so one that changed this lately may change again and show the same. */
+const CLOCK_GRAIN_MS = 2000;
+
+function stampOf(folder: string): number {
+  try {
+    return statSync(folder).mtimeMs;
+  } catch {
+    return 0;
+  }
+}
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // It is not there yet, or is not the user's to read.
+    return [];
+  }
+}
+
+function isFile(entry: Dirent, path: string): boolean {
+  return entry.isFile() || (entry.isSymbolicLink() && statSync(path, { throwIfNoEntry: false })?.isFile() === true);
+}
+
+/** The files in a folder and below it. Only a folder that has changed is read again, and links to folders are not followed. */
+export class Listing {
+  readonly #stamps = new Map<string, number>();
+  readonly #depths = new Map<string, number>();
+  readonly #seen = new Set<string>();
+
+  constructor(folder: string, depth: number) {
+    this.#depths.set(folder, depth);
+  }
+
+  /** Those that were not there at the last call. */
+  newFiles(): string[] {
+    const found: string[] = [];
+    for (const [folder, depth] of this.#depths) {
+      const stamp = stampOf(folder);
+      if (stamp === this.#stamps.get(folder)) continue;
+      if (Date.now() - stamp > CLOCK_GRAIN_MS) this.#stamps.set(folder, stamp);
+      for (const entry of entriesOf(folder)) {
+        const path = join(folder, entry.name);
+        if (this.#seen.has(path) || this.#seen.size === MAX_ENTRIES) continue;
+        this.#seen.add(path);
+        if (entry.isDirectory() && depth > 0 && !SKIPPED_FOLDERS.has(entry.name)) this.#depths.set(path, depth - 1);
+        else if (isFile(entry, path)) found.push(path);
+      }
+    }
+    return found;
+  }
+}

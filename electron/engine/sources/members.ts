@@ -1,0 +1,71 @@
+import { statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Companions, LogFormat } from "../../../shared/formats/format.ts";
+import { readHead } from "./bytes.ts";
+import { Listing } from "./listing.ts";
+
+/** Which files a source is made of. */
+export interface Members {
+  /** The file that the user named, unless it was a folder. */
+  readonly named?: string;
+  /** What the names of the others count from. */
+  readonly folder: string;
+  /** Set where only the head of a file is wanted. */
+  readonly byteLimit?: number;
+  /** Those that were not found before, in reading order. Each comes after the files that were rotated away from it. */
+  findMore(format: LogFormat): Promise<string[][]>;
+}
+
+const HEAD_BYTES = 64 * 1024;
+const COMPANION_DEPTH = 4;
+
+function headOf(path: string): string {
+  try {
+    return readHead(path, HEAD_BYTES).toString();
+  } catch {
+    // A neighbour that is gone, or not the user's to read, says nothing of whose it is.
+    return "\n";
+  }
+}
+
+export function changedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** One file, and those that its format says belong to it. */
+export class FileMembers implements Members {
+  readonly named: string;
+  readonly folder: string;
+  #inside: Listing | undefined;
+  #beside: Listing | undefined;
+  /** Neighbours whose first line is not written yet. */
+  #undecided: string[] = [];
+
+  constructor(path: string) {
+    this.named = path;
+    this.folder = dirname(path);
+  }
+
+  async findMore({ companions }: LogFormat): Promise<string[][]> {
+    if (!companions) return [];
+    const stem = basename(this.named).replace(/\.\w+(?:\.gz|\.zst)?$/, "");
+    const isCandidate = (path: string): boolean => path !== this.named && companions.name.test(basename(path));
+    this.#inside ??= companions.folder && new Listing(join(this.folder, companions.folder(stem)), COMPANION_DEPTH);
+    this.#beside ??= new Listing(this.folder, 0);
+    const neighbours = [...this.#undecided, ...this.#beside.newFiles().filter(isCandidate)];
+    const found = [...(this.#inside?.newFiles().filter(isCandidate) ?? []), ...this.#ours(neighbours, companions)];
+    return found.sort().map((path) => [path]);
+  }
+
+  #ours(neighbours: string[], { idOf, ownerOf }: Companions): string[] {
+    const id = neighbours.length > 0 ? idOf(headOf(this.named)) : undefined;
+    this.#undecided = [];
+    if (id === undefined) return [];
+    return neighbours.filter((path) => {
+      const head = headOf(path);
+      const owner = ownerOf(head);
+      if (owner === undefined && head.length < HEAD_BYTES / 2 && !head.includes("\n")) this.#undecided.push(path);
+      return owner === id;
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import type { EventIndex } from "../../model/event-index.ts";
+import { known, type ReportedUsage, Status, StepKind } from "../../model/step.ts";
+import { NO_STEP } from "../../model/tables.ts";
+import type { ScannedRecord } from "../../scan/scanned-record.ts";
+import { CUT_OFF } from "../transcript/rules/output-cut.ts";
+import {
+  addBlock,
+  addCall,
+  addUsage,
+  endTurn,
+  failResponse,
+  startResponse,
+  type Thread,
+} from "../transcript/thread.ts";
+import { DELEGATING_TOOLS, F } from "./fields.ts";
+
+/** The model of a notice that Claude Code wrote itself. */
+const SYNTHETIC = "<synthetic>";
+
+function usageOf(record: ScannedRecord): ReportedUsage {
+  return {
+    input: known(record.number(F.input)),
+    cacheRead: known(record.number(F.cacheRead)),
+    cacheWrite: known(record.number(F.cacheWrite)),
+    output: known(record.number(F.output)),
+    costUsd: known(record.number(F.costUsd)),
+    hourWrite: record.number(F.hourWrite),
+    model: record.symbol(F.model),
+  };
+}
+
+/** Every line of a response repeats its usage, and the one with the most output is the last word on it. */
+function countUsage(thread: Thread, record: ScannedRecord, index: EventIndex): void {
+  if (!record.has(F.output) || record.text(F.model) === SYNTHETIC) return;
+  const key = record.number(F.response) + 1;
+  const entry = index.recall(key) - 1;
+  if (entry < 0) index.remember(key, addUsage(thread, index, usageOf(record)) + 1);
+  else if (record.number(F.output) > index.usage.output[entry]) index.replaceUsage(entry, usageOf(record));
+}
+
+/** Returns the kind of event, by the last block. */
+function addBlocks(thread: Thread, record: ScannedRecord, index: EventIndex): string {
+  const { row } = record;
+  let kind = "message";
+  if (record.has(F.said)) addBlock(thread, index, StepKind.Message, row, 0);
+  for (let position = 0; position < record.itemCount; position++) {
+    const block = record.item(position);
+    const type = block.text(F.blockType);
+    kind = type === "tool_use" ? "tool call" : type.endsWith("thinking") ? "thinking" : "message";
+    if (type === "text") addBlock(thread, index, StepKind.Message, row, position);
+    else if (kind === "thinking") addBlock(thread, index, StepKind.Thinking, row, position);
+    else if (kind === "tool call" && index.recall(block.number(F.callId)) === NO_STEP) {
+      const call = addCall(thread, index, row, position, block.symbol(F.toolName), block.number(F.callId));
+      // Until a result names the sub-agent, its file is known by the prompt that it was given.
+      if (block.number(F.blockSaid) >= 0 && DELEGATING_TOOLS.includes(block.text(F.toolName)))
+        index.remember(block.number(F.blockSaid), call);
+    }
+  }
+  return kind;
+}
+
+/** Returns the kind of event. */
+export function foldResponse(thread: Thread, record: ScannedRecord, index: EventIndex): string {
+  const { row } = record;
+  const begun = index.recall(record.number(F.response));
+  if (begun !== NO_STEP && index.steps.parent[begun] !== thread.turn) {
+    index.attach(row, thread.turn || thread.home);
+    return "replayed";
+  }
+  if (begun === NO_STEP) {
+    startResponse(thread, index, row, record.symbol(F.model));
+    index.remember(record.number(F.response), thread.response);
+  } else {
+    thread.response = begun;
+    index.attach(row, begun);
+    index.extend(begun, row);
+  }
+  countUsage(thread, record, index);
+  const kind = addBlocks(thread, record, index);
+  const stopReason = record.text(F.stopReason);
+  if (stopReason === "max_tokens") index.settle(thread.response, Status.Ok, CUT_OFF);
+  if (record.number(F.isApiError) === 1) {
+    failResponse(thread, index, row, "API error");
+    return "API error";
+  }
+  // Many versions give no reason for stopping, so text with nothing left to wait for is taken as the end.
+  if (kind === "message" && stopReason !== "tool_use" && thread.calls.length === 0)
+    endTurn(thread, index, row, Status.Ok);
+  return kind;
+}

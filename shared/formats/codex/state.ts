@@ -1,0 +1,41 @@
+import type { SymbolId } from "../../model/symbols.ts";
+import { NO_STEP, type StepIndex } from "../../model/tables.ts";
+import { type Thread, threadAt } from "../transcript/thread.ts";
+
+export interface State extends Thread {
+  model: SymbolId;
+  /** When the fork was made, if this is one. */
+  forkedAt: number;
+  runId: number;
+  isInRun: boolean;
+  /** The run was read before, in the file that it is copied from. */
+  isCopy: boolean;
+  /** Once the file has shown these, what stands in for them in older files is ignored. */
+  hasRuns: boolean;
+  hasPromptEvents: boolean;
+  hasUsageRecords: boolean;
+  /** The response whose items are coming, and whether a result has come since the last of them. */
+  openResponse: StepIndex;
+  hasResults: boolean;
+  /** The running totals as last reported, and the entry that was counted for them. */
+  totals: number[];
+  entry: number;
+}
+
+export function initialState(): State {
+  return {
+    ...threadAt(),
+    model: 0,
+    forkedAt: Number.NaN,
+    runId: Number.NaN,
+    isInRun: false,
+    isCopy: false,
+    hasRuns: false,
+    hasPromptEvents: false,
+    hasUsageRecords: false,
+    openResponse: NO_STEP,
+    hasResults: false,
+    totals: [0, 0, 0, 0],
+    entry: -1,
+  };
+}

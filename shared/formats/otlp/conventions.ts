@@ -1,0 +1,77 @@
+import { asFields, asText, type Fields, type Json } from "../../model/json.ts";
+import { blocksIn, promptIn } from "./messages.ts";
+
+/** What a span is, by GenAI's operation or OpenInference's kind. */
+const ROLES: [role: string, names: RegExp][] = [
+  ["model", /^(?:chat|generate_content|text_completion|LLM)$/i],
+  ["tool", /^(?:execute_tool|TOOL)$/i],
+  ["agent", /^(?:invoke_agent|AGENT)$/i],
+];
+
+const NAMES = {
+  conversation: ["gen_ai.conversation.id", "session.id"],
+  model: ["gen_ai.response.model", "gen_ai.request.model", "llm.model_name"],
+  responseId: ["gen_ai.response.id"],
+  tool: ["gen_ai.tool.name", "tool.name"],
+  callId: ["gen_ai.tool.call.id", "tool.id"],
+  agent: ["gen_ai.agent.name", "agent.name"],
+  stopReason: ["gen_ai.response.finish_reasons", "llm.finish_reason"],
+};
+
+const COUNTS = {
+  input: ["gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt"],
+  output: ["gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion"],
+  cacheRead: [
+    "gen_ai.usage.cache_read.input_tokens",
+    "gen_ai.usage.cache_read_input_tokens",
+    "llm.token_count.prompt_details.cache_read",
+  ],
+  cacheWrite: [
+    "gen_ai.usage.cache_creation.input_tokens",
+    "gen_ai.usage.cache_write.input_tokens",
+    "gen_ai.usage.cache_creation_input_tokens",
+    "llm.token_count.prompt_details.cache_write",
+  ],
+  costUsd: ["gen_ai.usage.cost", "llm.cost.total"],
+};
+
+export function firstOf(attributes: Fields, keys: readonly string[]): Json | undefined {
+  for (const key of keys) if ((attributes[key] ?? "") !== "") return attributes[key];
+  return undefined;
+}
+
+function pick(attributes: Fields, names: Record<string, string[]>, read: (value: Json) => Json): Fields {
+  return Object.fromEntries(
+    Object.entries(names).flatMap(([name, keys]) => {
+      const value = firstOf(attributes, keys);
+      return value === undefined ? [] : [[name, read(value)]];
+    }),
+  );
+}
+
+/** What the conventions say of a span or a log record, under one set of names. Undefined if nothing. */
+export function describeAi(row: Fields): Fields | undefined {
+  const attributes = asFields(row.attributes);
+  const counts = pick(attributes, COUNTS, Number);
+  const answer = blocksIn(row, "output");
+  const calls = answer.flatMap((block) =>
+    block.type === "call" ? { id: block.id || undefined, name: block.name } : [],
+  );
+  const operation = asText(attributes["gen_ai.operation.name"] ?? attributes["openinference.span.kind"]);
+  // Other keys get copied onto spans that have nothing to do with a model.
+  const isUnnamedCall = counts.input !== undefined || counts.output !== undefined || answer.length > 0;
+  const role = operation
+    ? (ROLES.find(([, names]) => names.test(operation))?.[0] ?? "other")
+    : isUnnamedCall
+      ? "model"
+      : undefined;
+  const ai = {
+    role,
+    ...pick(attributes, NAMES, (value) => asText(Array.isArray(value) ? value[0] : value)),
+    ...counts,
+    hasPrompt: promptIn(row) === undefined ? undefined : true,
+    hasAnswer: answer.length > 0 || undefined,
+    calls: calls.length > 0 ? calls : undefined,
+  };
+  return Object.values(ai).some((value) => value !== undefined) ? ai : undefined;
+}

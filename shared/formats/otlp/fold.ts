@@ -1,0 +1,132 @@
+import type { EventIndex } from "../../model/event-index.ts";
+import { Level } from "../../model/level.ts";
+import { Status } from "../../model/step.ts";
+import { Table } from "../../model/table.ts";
+import { declareFields, field } from "../../scan/fields.ts";
+import type { ScannedRecord } from "../../scan/scanned-record.ts";
+
+export const F = declareFields({
+  signal: field("tag", "signal"),
+  time: field("time", "time"),
+  name: field("symbol", "name"),
+  service: field("symbol", "service"),
+  durationMs: field("number", "durationMs"),
+  status: field("tag", "status"),
+  severityNumber: field("number", "severityNumber"),
+  severityText: field("tag", "severityText"),
+  trace: field("symbol", "traceId"),
+  span: field("hash", "spanId"),
+  parent: field("hash", "parentSpanId"),
+  role: field("tag", "ai.role"),
+  conversation: field("symbol", "ai.conversation"),
+  model: field("symbol", "ai.model"),
+  responseId: field("hash", "ai.responseId"),
+  tool: field("symbol", "ai.tool"),
+  callId: field("hash", "ai.callId"),
+  agent: field("symbol", "ai.agent"),
+  stopReason: field("tag", "ai.stopReason"),
+  input: field("number", "ai.input"),
+  output: field("number", "ai.output"),
+  cacheRead: field("number", "ai.cacheRead"),
+  cacheWrite: field("number", "ai.cacheWrite"),
+  costUsd: field("number", "ai.costUsd"),
+  hasPrompt: field("flag", "ai.hasPrompt"),
+  hasAnswer: field("flag", "ai.hasAnswer"),
+  requestedId: field("hash", "ai.calls.*.id"),
+  requestedName: field("symbol", "ai.calls.*.name"),
+});
+
+export const Role = { None: 0, Other: 1, Model: 2, Tool: 3, Agent: 4 } as const;
+export const Has = { Span: 1, Prompt: 2, Answer: 4, Usage: 8, CutOff: 16 } as const;
+
+const ROLES: Record<string, number> = { other: Role.Other, model: Role.Model, tool: Role.Tool, agent: Role.Agent };
+
+/** One entry for each span or log record. Ids are hashes, and NaN where absent. */
+export class SignalTable extends Table {
+  row = new Uint32Array();
+  trace = new Uint32Array();
+  span = new Float64Array();
+  parent = new Float64Array();
+  conversation = new Uint32Array();
+  /** Of the tool or the agent, or else of the span. */
+  name = new Uint32Array();
+  model = new Uint32Array();
+  /** Of a tool's call, or of a model's response. */
+  key = new Float64Array();
+  durationMs = new Float64Array();
+  input = new Float64Array();
+  cacheRead = new Float64Array();
+  cacheWrite = new Float64Array();
+  output = new Float64Array();
+  costUsd = new Float64Array();
+  role = new Uint8Array();
+  has = new Uint8Array();
+}
+
+/** The tool calls that models asked for. */
+export class RequestedTable extends Table {
+  signal = new Uint32Array();
+  key = new Float64Array();
+  name = new Uint32Array();
+  position = new Uint32Array();
+}
+
+function classify(record: ScannedRecord, index: EventIndex, isSpan: boolean): void {
+  const { row } = record;
+  const { events } = index;
+  const severity = record.number(F.severityNumber);
+  const hasFailed = record.text(F.status) === "error";
+  const logged =
+    severity >= 1 ? (Math.min(Level.Fatal, Math.ceil(severity / 4)) as Level) : record.level(F.severityText);
+  const kind =
+    isSpan && record.has(F.role) && record.text(F.role) !== "other" ? record.symbol(F.role) : record.symbol(F.signal);
+  index.classify(row, kind, isSpan ? (hasFailed ? Level.Error : Level.Info) : logged, record.number(F.time));
+  events.target[row] = record.symbol(F.service);
+  events.durationMs[row] = record.number(F.durationMs);
+  if (isSpan) events.status[row] = hasFailed ? Status.Failed : Status.Ok;
+}
+
+/** Only takes notes: parents come after their children, and a trace may be spread over the whole source. */
+export function fold(_state: null, record: ScannedRecord, index: EventIndex): void {
+  const isSpan = record.text(F.signal) === "span";
+  classify(record, index, isSpan);
+  if (record.text(F.signal) === "metrics") {
+    index.markAside(record.row);
+    return;
+  }
+  const signals = index.ownTable(SignalTable);
+  const requested = index.ownTable(RequestedTable);
+  const at = signals.add();
+  const role = ROLES[record.text(F.role)] ?? Role.None;
+  signals.row[at] = record.row;
+  signals.role[at] = role;
+  for (const column of ["trace", "conversation", "model"] as const) signals[column][at] = record.symbol(F[column]);
+  for (const column of [
+    "span",
+    "parent",
+    "durationMs",
+    "input",
+    "cacheRead",
+    "cacheWrite",
+    "output",
+    "costUsd",
+  ] as const)
+    signals[column][at] = record.number(F[column]);
+  signals.name[at] =
+    (role === Role.Tool ? record.symbol(F.tool) : role === Role.Agent ? record.symbol(F.agent) : 0) ||
+    record.symbol(F.name);
+  signals.key[at] = record.number(role === Role.Tool ? F.callId : F.responseId);
+  signals.has[at] =
+    (isSpan ? Has.Span : 0) |
+    (record.has(F.hasPrompt) ? Has.Prompt : 0) |
+    (record.has(F.hasAnswer) ? Has.Answer : 0) |
+    (record.has(F.input) || record.has(F.output) ? Has.Usage : 0) |
+    (/^(?:length|max_tokens)$/i.test(record.text(F.stopReason)) ? Has.CutOff : 0);
+  for (let position = 0; position < record.itemCount; position++) {
+    const call = requested.add();
+    requested.signal[call] = at;
+    requested.key[call] = record.item(position).number(F.requestedId);
+    requested.name[call] = record.item(position).symbol(F.requestedName);
+    requested.position[call] = position;
+  }
+}

@@ -1,0 +1,6 @@
+import { brokenLink } from "./broken-link.ts";
+import { modelError } from "./model-error.ts";
+import { outputCut } from "./output-cut.ts";
+import { stepFailed } from "./step-failed.ts";
+
+export const rules = [modelError, outputCut, stepFailed, brokenLink];
