@@ -38,8 +38,8 @@ export function estimateCosts({ usage, steps, symbols }: EventIndex, entries: It
       output_tokens: output,
     };
     const start = steps.start[usage.step[entry]];
-    const price = prices?.calcPrice(tokens, listed.id, {
-      provider: listed.provider,
+    const price = prices?.calcPrice(tokens, ONLY_MODEL, {
+      provider,
       timestamp: start > 0 ? new Date(start) : undefined,
     });
     if (!price) continue;

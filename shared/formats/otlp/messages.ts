@@ -33,7 +33,7 @@ function partBlock(value: Json): Block {
 
 /** A numbered list that flat keys made has gaps and is an object, and its numbers sort as numbers. */
 function listOf(value: Value): Json[] {
-  return Array.isArray(value) ? value : Object.values(asFields(value)).flatMap((item) => item ?? []);
+  return Array.isArray(value) ? value : Object.values(asFields(value)).filter((item) => item !== undefined);
 }
 
 function messageOf(value: Json, role: string): Message {
