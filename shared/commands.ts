@@ -12,6 +12,8 @@ export interface CommandSpec {
 /** The one list behind the menus, the palette and the keys. */
 export const COMMANDS = {
   open: { label: "Open…", menu: "File", group: 0, keys: ["Mod+o"] },
+  openFolder: { label: "Open Folder…", menu: "File", group: 0, keys: ["Mod+Shift+o"] },
+  showStart: { label: "Sources on This Machine", menu: "File", group: 0, keys: ["Mod+p"] },
   connect: { label: "Connect to a Server…", menu: "File", group: 0 },
   openDemo: { label: "Open the Demo Data", menu: "File", group: 0 },
   closeSource: { label: "Close Source", menu: "File", group: 1, keys: ["Mod+w"] },

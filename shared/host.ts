@@ -7,8 +7,10 @@ export type EngineHealth = "running" | "restarting" | "failed";
 
 export interface HostState extends Kept {
   formats: { id: string; name: string; storage: "log" | "database" }[];
-  /** The source that was opened or asked for last, and a count that tells one such request from the next. */
-  front: { source: SourceId; request: number } | null;
+  /** The folders whose sources are listed. */
+  folders: string[];
+  /** What was opened or asked for last, and a count that tells one such request from the next. */
+  front: (({ source: SourceId } | { folder: string }) & { request: number }) | null;
   engine: EngineHealth;
   /** A message about the app itself, such as settings that could not be read. */
   warning: string | null;
@@ -21,6 +23,8 @@ export interface HostRequests {
   connect(): void;
   restartEngine(): void;
   chooseFiles(): void;
+  chooseFolder(): void;
+  closeFolder(folder: string): void;
   openRecent(path: string): void;
   openDemo(): void;
   closeSource(source: SourceId): void;
@@ -42,6 +46,8 @@ export const HOST_REQUESTS = [
   "connect",
   "restartEngine",
   "chooseFiles",
+  "chooseFolder",
+  "closeFolder",
   "openRecent",
   "openDemo",
   "closeSource",

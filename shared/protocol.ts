@@ -1,3 +1,4 @@
+import type { DiscoveryApi } from "./discovery.ts";
 import type { FindingMark, FindingsApi } from "./findings.ts";
 import type { InsightsPage } from "./insights/page.ts";
 import type { Section } from "./model/detail.ts";
@@ -88,6 +89,8 @@ export interface ViewSpec {
   sort?: "duration";
   /** These events, and all before them in their sources, are hidden. */
   clearedAt?: EventRef[];
+  /** The query cannot match on a secret. */
+  isMasked?: boolean;
 }
 
 export interface EventRow {
@@ -326,7 +329,7 @@ export interface SourceApi {
 }
 
 /** What a window may ask. */
-export type EngineApi = SourceApi & TimelineApi & FindingsApi;
+export type EngineApi = SourceApi & TimelineApi & FindingsApi & DiscoveryApi;
 
 /** What the engine tells a window unasked. */
 export interface EngineEvents {

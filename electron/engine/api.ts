@@ -1,3 +1,4 @@
+import type { DiscoveryApi } from "../../shared/discovery.ts";
 import type { FindingsApi } from "../../shared/findings.ts";
 import type { EngineApi, SourceApi, TimelineApi } from "../../shared/protocol.ts";
 import type { Session } from "./session.ts";
@@ -40,16 +41,19 @@ const TIMELINE_METHODS: Record<keyof TimelineApi, true> = {
 
 const FINDINGS_METHODS: Record<keyof FindingsApi, true> = { findings: true, compare: true };
 
+const DISCOVERY_METHODS: Record<keyof DiscoveryApi, true> = { listing: true, openListed: true };
+
 function bound<Api extends object>(target: Api, names: object): [string, unknown][] {
   return Object.keys(names).map((name) => [name, (target[name as keyof Api] as () => unknown).bind(target)]);
 }
 
 /** The protocol's methods and no others, not even inherited ones, for calls that come from another process. */
-export function apiOf(session: Session): EngineApi {
+export function apiOf(session: Session, discovery: DiscoveryApi): EngineApi {
   const methods = [
     ...bound(session, SOURCE_METHODS),
     ...bound(session.timelines, TIMELINE_METHODS),
     ...bound(session.findings, FINDINGS_METHODS),
+    ...bound(discovery, DISCOVERY_METHODS),
   ];
   return Object.setPrototypeOf(Object.fromEntries(methods), null);
 }

@@ -3,7 +3,11 @@ import { MessageChannelMain, type UtilityProcess, utilityProcess, type WebConten
 import { CHANNELS, type EngineHealth } from "../../shared/host.ts";
 import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
 
-export type Order = { type: "open"; request: SourceRequest } | { type: "close"; id: SourceId } | { type: "serve" };
+export type Order =
+  | { type: "open"; request: SourceRequest }
+  | { type: "close"; id: SourceId }
+  | { type: "folders"; folders: string[] }
+  | { type: "serve" };
 
 /** A source that kills the engine would kill it again, so after this many deaths in this time the user decides. */
 const MAX_DEATHS = 3;
@@ -13,6 +17,8 @@ const DEATHS_WITHIN_MS = 60_000;
 export class EngineHost {
   health: EngineHealth = "running";
   readonly sources = new Map<SourceId, SourceRequest>();
+  /** Those whose sources the window may list. */
+  folders: string[] = [];
   readonly #onChange: () => void;
   readonly #onWantsOpened: (path: string) => void;
   #process: UtilityProcess | undefined;
@@ -30,6 +36,7 @@ export class EngineHost {
     child.on("message", this.#onWantsOpened);
     child.once("spawn", () => this.#report("running"));
     child.once("exit", () => this.#process === child && this.#recover());
+    this.setFolders(this.folders);
     for (const request of this.sources.values()) this.#send({ type: "open", request });
   }
 
@@ -47,6 +54,11 @@ export class EngineHost {
   close(id: SourceId): void {
     this.sources.delete(id);
     this.#send({ type: "close", id });
+  }
+
+  setFolders(folders: string[]): void {
+    this.folders = folders;
+    this.#send({ type: "folders", folders });
   }
 
   /** Pages go straight from the engine to the window, never through this process. */

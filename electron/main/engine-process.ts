@@ -1,8 +1,10 @@
 // The entry of the utility process. Main says which sources are open; each window gets a port of its own.
+
 import { createBirpc } from "birpc";
 import type { MessagePortMain } from "electron";
 import type { EngineApi, EngineEvents } from "../../shared/protocol.ts";
 import { apiOf } from "../engine/api.ts";
+import { Discovery } from "../engine/discovery/discovery.ts";
 import { Engine } from "../engine/engine.ts";
 import { Session } from "../engine/session.ts";
 import type { Order } from "./engine-host.ts";
@@ -11,6 +13,7 @@ import type { Order } from "./engine-host.ts";
 const NOTICE_INTERVAL_MS = 16;
 
 const engine = new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
+const discovery = new Discovery(engine);
 
 function serve(port: MessagePortMain): void {
   let timer: NodeJS.Timeout | undefined;
@@ -25,7 +28,7 @@ function serve(port: MessagePortMain): void {
       Math.max(0, sentAt + NOTICE_INTERVAL_MS - performance.now()),
     );
   });
-  const window = createBirpc<EngineEvents, EngineApi>(apiOf(session), {
+  const window = createBirpc<EngineEvents, EngineApi>(apiOf(session, discovery), {
     post: (message) => port.postMessage(message),
     on: (listener) => void port.on("message", ({ data }) => listener(data)),
     eventNames: ["sourcesChanged"],
@@ -41,6 +44,7 @@ process.parentPort.on("message", ({ data, ports }) => {
   const order: Order = data;
   if (order.type === "open") engine.open(order.request).follow();
   else if (order.type === "close") void engine.close(order.id);
+  else if (order.type === "folders") discovery.setFolders(order.folders);
   else serve(ports[0]);
 });
 engine.on("wantsOpened", (path) => process.parentPort.postMessage(path));

@@ -15,7 +15,7 @@ import { Workspace } from "./workspace.ts";
 if (process.env.TURNSCOPE_HOME) app.setPath("userData", resolve(process.env.TURNSCOPE_HOME));
 
 const settings = new SettingsFile(join(app.getPath("userData"), "settings.json"));
-const engine: EngineHost = new EngineHost(publish, (path) => workspace.openFiles([path]));
+const engine: EngineHost = new EngineHost(publish, (path) => workspace.openSource(path));
 const workspace = new Workspace(engine, settings, publish);
 let window: BrowserWindow | undefined;
 let filesInMenu: string | undefined;
@@ -26,7 +26,14 @@ function send(message: HostMessage): void {
 
 function state(): HostState {
   const formats = FORMATS.map(({ id, name, storage }) => ({ id, name, storage }));
-  return { ...settings.current, formats, front: workspace.front, engine: engine.health, warning: settings.problem };
+  return {
+    ...settings.current,
+    formats,
+    folders: engine.folders,
+    front: workspace.front,
+    engine: engine.health,
+    warning: settings.problem,
+  };
 }
 
 /** Brings the window, the theme and the menus in line with the state. */
@@ -49,17 +56,22 @@ function keep(change: (settings: Settings) => Partial<Settings>): void {
   publish();
 }
 
+/** Only macOS has a dialog that takes both. */
+async function choose(kind: "openFile" | "openDirectory"): Promise<void> {
+  if (!window) return;
+  const { filePaths } = await dialog.showOpenDialog(window, {
+    properties: [kind, "multiSelections", "showHiddenFiles"],
+  });
+  workspace.openFiles(filePaths);
+}
+
 const requests: HostRequests = {
   state,
   connect: () => window && engine.connect(window.webContents),
   restartEngine: () => engine.start(),
-  async chooseFiles() {
-    if (!window) return;
-    const { filePaths } = await dialog.showOpenDialog(window, {
-      properties: ["openFile", "multiSelections", "showHiddenFiles"],
-    });
-    workspace.openFiles(filePaths);
-  },
+  chooseFiles: () => choose("openFile"),
+  chooseFolder: () => choose("openDirectory"),
+  closeFolder: (folder) => workspace.closeFolder(folder),
   openRecent: (path) => workspace.openFiles(settings.current.recentFiles.filter((recent) => recent === path)),
   openDemo: () => workspace.openDemo(),
   closeSource: (source) => workspace.close(source),

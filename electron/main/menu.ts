@@ -22,7 +22,7 @@ function commandItems(menu: MenuName, run: MenuActions["run"]): MenuItemConstruc
 }
 
 export function installMenu(recentFiles: readonly string[], { run, open, clearRecent }: MenuActions): void {
-  const [openItem, ...otherFileItems] = commandItems("File", run);
+  const [openItem, openFolderItem, ...otherFileItems] = commandItems("File", run);
   const recentItems = recentFiles.map((path) => ({ label: path.replaceAll("&", "&&"), click: () => open(path) }));
   const recent = {
     label: "Open Recent",
@@ -33,7 +33,13 @@ export function installMenu(recentFiles: readonly string[], { run, open, clearRe
     ...(isMac ? [{ role: "appMenu" } as const] : []),
     {
       label: "&File",
-      submenu: [openItem, recent, ...otherFileItems, ...(isMac ? [] : [SEPARATOR, { role: "quit" } as const])],
+      submenu: [
+        openItem,
+        openFolderItem,
+        recent,
+        ...otherFileItems,
+        ...(isMac ? [] : [SEPARATOR, { role: "quit" } as const]),
+      ],
     },
     {
       label: "&Edit",

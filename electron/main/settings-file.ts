@@ -26,6 +26,8 @@ const settingsSchema = z.object({
   savedQueries: z.array(z.object({ name: z.string(), query: z.string() })),
   recentQueries: z.array(z.string()),
   openSources: z.array(z.object({ path: z.string(), format: z.optional(z.string()) })),
+  // Absent from older files.
+  openFolders: z._default(z.array(z.string()), []),
   window: z.object({ width: z.number(), height: z.number(), isMaximized: z.boolean() }),
 }) satisfies z.ZodMiniType<Kept>;
 
@@ -39,6 +41,7 @@ const DEFAULTS: Settings = {
   savedQueries: [],
   recentQueries: [],
   openSources: [],
+  openFolders: [],
   window: { width: 1440, height: 900, isMaximized: false },
 };
 

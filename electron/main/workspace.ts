@@ -3,6 +3,7 @@ import { join, resolve } from "node:path";
 import type { HostState } from "../../shared/host.ts";
 import { isUrl } from "../../shared/model/address.ts";
 import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
+import { statsOf } from "../engine/discovery/walker.ts";
 import { Spool } from "../engine/sources/spool.ts";
 import type { EngineHost } from "./engine-host.ts";
 import type { SettingsFile } from "./settings-file.ts";
@@ -28,18 +29,26 @@ export class Workspace {
     this.#onChange = onChange;
   }
 
-  /** The first of them comes to the front. */
+  /** The first of them comes to the front. A folder is listed, unless a format is named to read it by. */
   openFiles(paths: readonly string[], format?: string): void {
     const absolute = paths.map((path) => (isUrl(path) ? path : resolve(path)));
-    this.#settings.update(({ recentFiles }) => ({
-      recentFiles: [...new Set([...absolute, ...recentFiles])].slice(0, MAX_RECENT_FILES),
-    }));
-    this.#openAll(absolute.map((path) => ({ path, format })));
+    const folders = absolute.filter((path) => format === undefined && statsOf(path)?.isDirectory());
+    this.#remember(absolute);
+    this.#list(folders);
+    this.#openAll(absolute.filter((path) => !folders.includes(path)).map((path) => ({ path, format })));
+  }
+
+  /** For what the engine found. A folder opens as one source. */
+  openSource(path: string): void {
+    this.#remember([path]);
+    this.#openAll([{ path }]);
   }
 
   /** Opens what was open when the app last closed. */
   restore(): void {
-    this.#openAll(this.#settings.current.openSources);
+    const { openFolders, openSources } = this.#settings.current;
+    this.#list(openFolders);
+    this.#openAll(openSources);
   }
 
   /** The copy is kept by this process, so that an engine that died can read it again. */
@@ -61,10 +70,27 @@ export class Workspace {
     this.#changed();
   }
 
+  closeFolder(folder: string): void {
+    this.#engine.setFolders(this.#engine.folders.filter((open) => open !== folder));
+    this.#changed();
+  }
+
   setFormat(id: SourceId, format: string | undefined): void {
     const request = this.#engine.sources.get(id);
     if (request) this.#engine.open({ ...request, format });
     this.#changed();
+  }
+
+  #remember(paths: readonly string[]): void {
+    this.#settings.update(({ recentFiles }) => ({
+      recentFiles: [...new Set([...paths, ...recentFiles])].slice(0, MAX_RECENT_FILES),
+    }));
+  }
+
+  #list(folders: readonly string[]): void {
+    if (folders.length === 0) return;
+    this.#engine.setFolders([...new Set([...this.#engine.folders, ...folders])]);
+    this.front = { folder: folders[0], request: (this.front?.request ?? 0) + 1 };
   }
 
   #openAll(requests: Omit<SourceRequest, "id">[]): void {
@@ -82,8 +108,10 @@ export class Workspace {
     const openSources = [...this.#engine.sources.values()]
       .filter(({ name }) => name === undefined)
       .map(({ path, format }) => ({ path, format }));
-    if (JSON.stringify(openSources) !== JSON.stringify(this.#settings.current.openSources))
-      this.#settings.update(() => ({ openSources }));
+    const openFolders = this.#engine.folders;
+    const kept = this.#settings.current;
+    if (JSON.stringify([openSources, openFolders]) !== JSON.stringify([kept.openSources, kept.openFolders]))
+      this.#settings.update(() => ({ openSources, openFolders }));
     this.#onChange();
   }
 }

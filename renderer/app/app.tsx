@@ -5,6 +5,7 @@ import { DEFAULT_PREFERENCES } from "../../shared/settings.ts";
 import { host } from "../engine/host.ts";
 import { Inspector } from "../inspector/inspector.tsx";
 import { Sidebar } from "../sidebar/sidebar.tsx";
+import { Start } from "../start/start.tsx";
 import { activeSource, useApp } from "../state/store.ts";
 import { Banners, Toast } from "./banners.tsx";
 import { Dialogs } from "./dialogs.tsx";
@@ -12,10 +13,11 @@ import { DropTarget } from "./drop-target.tsx";
 import { SourceView } from "./source-view.tsx";
 import { StatusBar } from "./status-bar.tsx";
 import { TopBar } from "./top-bar.tsx";
-import { Welcome } from "./welcome.tsx";
 
 function Workbench(): ReactNode {
   const [{ sidebarWidth, inspectorShare }] = useState(() => useApp.getState().host?.preferences ?? DEFAULT_PREFERENCES);
+  const hasSource = useApp((state) => activeSource(state) !== undefined);
+  const folder = useApp(({ listing }) => listing?.folder ?? null);
   const sizes = useRef({ sidebarWidth, inspectorShare });
   const keepSizes: GroupProps["onLayoutChanged"] = (_layout, { isUserInteraction }) => {
     // The panels report their sizes just after the group does.
@@ -36,38 +38,42 @@ function Workbench(): ReactNode {
         <Separator className="splitter" aria-label="Sidebar width" />
         <Panel minSize={600}>
           <main className="column">
-            <TopBar />
+            {hasSource && <TopBar />}
             <Banners />
-            <Group className="panes" onLayoutChanged={keepSizes}>
-              <Panel minSize={360}>
-                <SourceView />
-              </Panel>
-              <Separator className="splitter" aria-label="Inspector width" />
-              <Panel
-                defaultSize={`${inspectorShare}%`}
-                onResize={({ asPercentage }) => Object.assign(sizes.current, { inspectorShare: asPercentage })}
-                minSize={240}
-                maxSize="65%"
-              >
-                <Inspector />
-              </Panel>
-            </Group>
+            {hasSource ? (
+              <Group className="panes" onLayoutChanged={keepSizes}>
+                <Panel minSize={360}>
+                  <SourceView />
+                </Panel>
+                <Separator className="splitter" aria-label="Inspector width" />
+                <Panel
+                  defaultSize={`${inspectorShare}%`}
+                  onResize={({ asPercentage }) => Object.assign(sizes.current, { inspectorShare: asPercentage })}
+                  minSize={240}
+                  maxSize="65%"
+                >
+                  <Inspector />
+                </Panel>
+              </Group>
+            ) : (
+              <Start key={folder} folder={folder} />
+            )}
           </main>
         </Panel>
       </Group>
-      <StatusBar />
+      {hasSource && <StatusBar />}
     </>
   );
 }
 
 export function App(): ReactNode {
-  const hasSource = useApp((state) => activeSource(state) !== undefined);
   const isStarting = useApp(
-    ({ isConnected, host }) => !isConnected && host?.front !== null && host?.engine !== "failed",
+    ({ isConnected, sources, host }) =>
+      !isConnected && sources.length === 0 && host?.front !== null && host?.engine !== "failed",
   );
   return (
     <DropTarget>
-      {hasSource ? <Workbench /> : !isStarting && <Welcome />}
+      {!isStarting && <Workbench />}
       <Dialogs />
       <Toast />
     </DropTarget>

@@ -3,7 +3,8 @@ import { COMMAND_LIST, type CommandId } from "../../shared/commands.ts";
 import { isUrl } from "../../shared/model/address.ts";
 import type { SourceId } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
-import { ask, revealSecrets, setPaused, showSource, showTab, toast, travel } from "../state/actions.ts";
+import { focusStartFilter } from "../start/filter-focus.ts";
+import { ask, revealSecrets, setPaused, showListing, showSource, showTab, toast, travel } from "../state/actions.ts";
 import { editBookmarkNote, goToNextBookmark, toggleBookmark } from "../state/bookmarks.ts";
 import { togglePreference } from "../state/preferences.ts";
 import { activeSource, isPaused, useApp } from "../state/store.ts";
@@ -43,6 +44,12 @@ function connectToServer(): void {
   });
 }
 
+function closeSource(): void {
+  const folder = useApp.getState().listing?.folder;
+  if (folder) void host.closeFolder(folder);
+  else withSource(host.closeSource)();
+}
+
 function toggleMerge(): void {
   const { merged, sources } = useApp.getState();
   if (sources.length < 2) toast("Open another source to merge it with this one");
@@ -53,9 +60,14 @@ function toggleMerge(): void {
 /** The other commands belong to a view. */
 const ACTIONS: Partial<Record<CommandId, () => unknown>> = {
   open: () => host.chooseFiles(),
+  openFolder: () => host.chooseFolder(),
+  showStart: () => {
+    showListing(null);
+    focusStartFilter();
+  },
   connect: connectToServer,
   openDemo: () => host.openDemo(),
-  closeSource: withSource(host.closeSource),
+  closeSource,
   bookmark: toggleBookmark,
   bookmarkNote: editBookmarkNote,
   nextBookmark: goToNextBookmark,
@@ -86,8 +98,9 @@ const ACTIONS: Partial<Record<CommandId, () => unknown>> = {
 };
 
 export function runCommand(id: CommandId): void {
-  const action = ACTIONS[id] ?? withSource(() => runInView(id));
-  void action();
+  if (ACTIONS[id]) void ACTIONS[id]();
+  else if (activeSource(useApp.getState())) runInView(id);
+  else if (id === "query" || id === "find") focusStartFilter();
 }
 
 function isTyping({ target }: KeyboardEvent): boolean {

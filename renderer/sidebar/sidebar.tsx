@@ -1,3 +1,4 @@
+import { Places, Recent } from "./places.tsx";
 import "./sidebar.css";
 import { Merge, X } from "lucide-react";
 import type { ReactNode } from "react";
@@ -85,22 +86,28 @@ export function Sidebar(): ReactNode {
         <h1>Turnscope</h1>
         <Button onClick={() => host.chooseFiles()}>Open…</Button>
       </header>
-      <div className="sources-head">
-        <h2 className="heading">Sources</h2>
-        {sources.length > 1 && (
-          <IconButton
-            icon={Merge}
-            label="Merge sources into one timeline"
-            aria-pressed={merged.length > 0}
-            onClick={() => runCommand("toggleMerge")}
-          />
-        )}
-      </div>
-      <ul className="sources" aria-label="Sources">
-        {sources.map((source) => (
-          <SourceItem key={source.id} source={source} isActive={source === active} merged={merged} />
-        ))}
-      </ul>
+      <Places />
+      {sources.length > 0 && (
+        <>
+          <div className="sources-head">
+            <h2 className="heading">Sources</h2>
+            {sources.length > 1 && (
+              <IconButton
+                icon={Merge}
+                label="Merge sources into one timeline"
+                aria-pressed={merged.length > 0}
+                onClick={() => runCommand("toggleMerge")}
+              />
+            )}
+          </div>
+          <ul className="sources" aria-label="Sources">
+            {sources.map((source) => (
+              <SourceItem key={source.id} source={source} isActive={source === active} merged={merged} />
+            ))}
+          </ul>
+        </>
+      )}
+      {!active && <Recent />}
       {sources
         .filter((source) => (isMerged ? merged.includes(source.id) : source === active))
         .map((source) => (

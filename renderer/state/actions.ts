@@ -2,8 +2,8 @@ import type { ConversationRef, EventRef, SourceId, StepRef } from "../../shared/
 import { engine } from "../engine/connection.ts";
 import {
   type AppState,
-  activeSource,
   isPaused,
+  lastSource,
   leadOf,
   type Question,
   type Selection,
@@ -27,7 +27,7 @@ export function sameConversation(
 }
 
 function here(state: AppState): Visit {
-  const source = activeSource(state);
+  const source = lastSource(state);
   return {
     source: source?.id ?? null,
     tab: tabOf(state, source),
@@ -42,6 +42,7 @@ function arriveAt(state: AppState, { source, tab, selection, conversation }: Vis
   if (step) conversations[step.source] = { source: step.source, conversation: step.conversation };
   return {
     active: source,
+    listing: null,
     selection,
     tabs: source !== null && tab ? { ...state.tabs, [source]: tab } : state.tabs,
     paused: source !== null && selection ? { ...state.paused, [leadOf(state, source)]: true } : state.paused,
@@ -95,14 +96,24 @@ export function showConversation(ref: ConversationRef, tab?: Tab): void {
 }
 
 export function showSource(source: SourceId): void {
-  if (source !== activeSource(useApp.getState())?.id) go({ source, tab: undefined, selection: null }, "click");
+  if (source === lastSource(useApp.getState())?.id) leaveListing();
+  else go({ source, tab: undefined, selection: null }, "click");
+}
+
+/** Null is for the sources on this machine. */
+export function showListing(folder: string | null): void {
+  useApp.setState({ listing: { folder } });
+}
+
+export function leaveListing(): void {
+  useApp.setState({ listing: null });
 }
 
 export function showTab(tab: Tab): void {
   useApp.setState((state) => {
     // A row of a merged timeline may be another source's, and the other views go with the selection.
-    const active = (tab !== "Timeline" && state.selection?.step?.source) || (activeSource(state)?.id ?? 0);
-    return { active, tabs: { ...state.tabs, [active]: tab } };
+    const active = (tab !== "Timeline" && state.selection?.step?.source) || (lastSource(state)?.id ?? 0);
+    return { active, listing: null, tabs: { ...state.tabs, [active]: tab } };
   });
 }
 

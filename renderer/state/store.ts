@@ -46,6 +46,8 @@ export interface AppState {
   isConnected: boolean;
   hasEngineRestarted: boolean;
   active: SourceId | null;
+  /** The list of sources that stands in front of the active one: a folder's, or with null the machine's. */
+  listing: { folder: string | null } | null;
   /** These are by source. */
   tabs: Record<SourceId, Tab>;
   shapings: Record<SourceId, Shaping>;
@@ -69,6 +71,7 @@ export const useApp = create<AppState>(() => ({
   isConnected: false,
   hasEngineRestarted: false,
   active: null,
+  listing: null,
   tabs: {},
   shapings: {},
   merged: [],
@@ -83,8 +86,13 @@ export const useApp = create<AppState>(() => ({
   toast: null,
 }));
 
-export function activeSource({ sources, active }: AppState): SourceStatus | undefined {
+/** The source in front, or behind the list of sources. */
+export function lastSource({ sources, active }: AppState): SourceStatus | undefined {
   return sources.find(({ id }) => id === active) ?? sources[0];
+}
+
+export function activeSource(state: AppState): SourceStatus | undefined {
+  return state.listing ? undefined : lastSource(state);
 }
 
 /** Merged sources share the query and the pause of the first of them. */
@@ -118,6 +126,11 @@ export function receiveSources(sources: SourceStatus[]): void {
 }
 
 export function receiveHostState(host: HostState): void {
-  const isNewFront = host.front !== null && host.front.request !== useApp.getState().host?.front?.request;
-  useApp.setState(isNewFront ? { host, active: host.front?.source, selection: null } : { host });
+  const { front, folders } = host;
+  const { listing, host: before } = useApp.getState();
+  if (!front || front.request === before?.front?.request) {
+    const isClosed = listing?.folder && !folders.includes(listing.folder);
+    useApp.setState(isClosed ? { host, listing: null } : { host });
+  } else if ("folder" in front) useApp.setState({ host, listing: { folder: front.folder } });
+  else useApp.setState({ host, active: front.source, selection: null, listing: null });
 }

@@ -225,7 +225,7 @@ export function LongList({
 
 /** The list of the view in front, which keys move in wherever the focus is. */
 export function mainList(): HTMLElement | null {
-  return document.querySelector("[role=tabpanel] .long-list-scroller");
+  return document.querySelector(":is([role=tabpanel], .start) .long-list-scroller");
 }
 
 /** Gives the keys back to the view, which may have no list just now. */

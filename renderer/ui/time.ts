@@ -51,3 +51,16 @@ export function timeRemark(time: number, before: number, zone: Zone): string | u
   if (hasDate(time) && hasDate(before) && day !== dayBefore) return day;
   return before - time > MAX_BACKWARD_MS ? "earlier" : undefined;
 }
+
+const AGE_UNITS = [
+  ["y", 365 * DAY_MS],
+  ["mo", 30 * DAY_MS],
+  ["d", DAY_MS],
+  ["h", 3_600_000],
+  ["min", 60_000],
+] as const;
+
+export function age(time: number, now: number): string {
+  const unit = AGE_UNITS.find(([, ms]) => now - time >= ms);
+  return unit ? `${Math.floor((now - time) / unit[1])} ${unit[0]} ago` : "just now";
+}

@@ -12,6 +12,7 @@ import type { Rule } from "../rules/rule.ts";
 import type { Field } from "../scan/fields.ts";
 import type { Grammar } from "../scan/grammar.ts";
 import type { ScannedRecord } from "../scan/scanned-record.ts";
+import type { Machine, Place } from "./places.ts";
 
 /** A step as one row of the tree. */
 export interface StepLabel {
@@ -108,6 +109,8 @@ interface FormatBase {
   groupsByRequestId?: boolean;
   /** Kinds of event that, below level warn, hold only numbers, ids and repeated text. No secret is sought there. */
   kindsWithoutText?: readonly string[];
+  /** Where its app keeps such files, for the start screen. */
+  places?(machine: Machine): Place[];
   /** Its own rules, beside those for every format. */
   rules?: readonly Rule[];
   summarize(fields: Fields, kind: string): Phrase;

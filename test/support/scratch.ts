@@ -43,5 +43,14 @@ export function isolatedEnv(home = scratchFolder()) {
     XDG_DATA_HOME: join(home, "data"),
     XDG_CACHE_HOME: join(home, "cache"),
     TMPDIR: home,
+    USERPROFILE: home,
+    APPDATA: join(home, "config"),
+    CLAUDE_CONFIG_DIR: join(home, ".claude"),
+    CODEX_HOME: join(home, ".codex"),
+    PI_CODING_AGENT_DIR: join(home, ".pi/agent"),
+    PI_CODING_AGENT_SESSION_DIR: join(home, ".pi/agent/sessions"),
+    TALLOW_HOME: join(home, ".tallow"),
+    TALLOW_CODING_AGENT_DIR: join(home, ".tallow"),
+    CHAT_TELEMETRY_FILE: join(home, "chat-telemetry.ndjson"),
   } as Record<string, string>;
 }

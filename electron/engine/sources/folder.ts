@@ -10,7 +10,7 @@ const FOLDER_DEPTH = 8;
 /** By name only what is surely no source is left out: a folder may be a whole project. */
 const NO_SOURCE =
   /(?:\.(?:md|html?|css|[cm]?[jt]sx?|py|rs|go|map|lock|png|jpe?g|gif|svg|pdf|zip)|-wal|-shm|-journal)$/i;
-const LOG_NAME = /\.(?:log|out|err|txt|jsonl|ndjson)(?:[.-]|$)/i;
+export const LOG_NAME = /\.(?:log|out|err|txt|jsonl|ndjson)(?:[.-]|$)/i;
 /** What logrotate and its like add to a name: a number or a date, and then a packer's extension. */
 const ROTATION = /(?:\.\d{1,4}|[.-]\d{4}-?\d\d-?\d\d(?:[T_-][\d.:-]+)?)?(?:\.gz|\.zst)?$/;
 const FIRST_TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?/;

@@ -4,6 +4,7 @@ import { underRunner } from "../../scan/runner-prefix.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
 import { F } from "./fields.ts";
 import { foldServerLine, foldTelemetryRow, initialState, type State } from "./fold.ts";
+import { serverLogPlaces, telemetryPlaces } from "./places.ts";
 import { serverRules, telemetryRules } from "./rules/index.ts";
 import { inspectedWarning, pinoPretty } from "./server-text.ts";
 import { sessions } from "./steps.ts";
@@ -39,6 +40,7 @@ export const avocadoTelemetry: LogFormat<State> = {
   ...common,
   id: "avocado",
   name: "Avocado",
+  places: telemetryPlaces,
   fieldsOfKind: ["phase"],
   score: (sample) => scoreBy(sample, /^[ \t]*\{(?=.*"phase"\s*:)(?=.*"promptHash"\s*:)(?=.*"at"\s*:)/gm, 90),
   grammars: [jsonLines(fields, [F.requestId, F.phase])],
@@ -63,6 +65,7 @@ export const avocadoServerLog: LogFormat<State> = {
   ...common,
   id: "avocado-server",
   name: "Avocado server",
+  places: serverLogPlaces,
   score: (sample) => scoreBy(sample, SERVER_LINE, 80),
   grammars: [jsonLines(fields, [F.level]), pinoPretty, inspectedWarning].map(underRunner),
   fold: foldServerLine,

@@ -6,6 +6,7 @@ import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { DELEGATING_TOOLS, F } from "./fields.ts";
 import { fold, initialState, type State } from "./fold.ts";
+import { places } from "./places.ts";
 
 /** A `summary` line is no title: it may be about another session. */
 function title(session: StepView): string {
@@ -28,6 +29,7 @@ export const claudeCode: LogFormat<State> = {
   id: "claude-code",
   name: "Claude Code",
   storage: "log",
+  places,
   payloadKey: "message",
   requestIdFields: ["requestId"],
   score: (sample) => scoreBy(sample, LINE, 90),

@@ -4,6 +4,7 @@ import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
+import { places } from "./places.ts";
 import { initialState, type State } from "./state.ts";
 
 const LINE =
@@ -15,6 +16,7 @@ export const codexRollout: LogFormat<State> = {
   id: "codex",
   name: "Codex",
   storage: "log",
+  places,
   payloadKey: "payload",
   score: (sample) => scoreBy(sample, LINE, 89),
   fields,

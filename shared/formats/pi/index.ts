@@ -8,6 +8,7 @@ import { type Thread, threadAt } from "../transcript/thread.ts";
 import { transcriptWords } from "../transcript/words.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
+import { places } from "./places.ts";
 
 function blockOf(value: Json): Block {
   const block = asFields(value);
@@ -74,6 +75,7 @@ export const piSession: LogFormat<Thread> = {
   id: "pi",
   name: "pi",
   storage: "log",
+  places,
   payloadKey: "message",
   score: (sample) => (countLines(sample, STREAMED_EVENT) > 0 ? 0 : scoreBy(sample, ENTRY, 88)),
   fields: Object.values(F),

@@ -5,6 +5,7 @@ import { bad, phrase } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { textRecords } from "../../scan/grammar.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
+import { crashLogPlaces } from "./places.ts";
 import { crash } from "./rules/crash.ts";
 
 const F = declareFields({ time: field("time", "time") });
@@ -21,6 +22,7 @@ export const tallowCrashLog: LogFormat<null> = {
   id: "tallow-crash",
   name: "tallow crashes",
   storage: "log",
+  places: crashLogPlaces,
   score: (sample) => scoreBy(sample, /^\[\d{4}-[^\]\n]+\] .+\n+Message: /gm, 80),
   fields: Object.values(F),
   grammars: [

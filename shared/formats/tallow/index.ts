@@ -3,6 +3,7 @@ import { type LogFormat, scoreBy } from "../format.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
 import type { Writers } from "./ownership.ts";
+import { debugLogPlaces } from "./places.ts";
 import { rules } from "./rules/index.ts";
 import { sessions } from "./steps.ts";
 import { explain, summarize } from "./summaries.ts";
@@ -13,6 +14,7 @@ export const tallowDebugLog: LogFormat<Writers> = {
   id: "tallow",
   name: "tallow",
   storage: "log",
+  places: debugLogPlaces,
   payloadKey: "data",
   fieldsOfKind: ["cat", "evt"],
   score: (sample) => scoreBy(sample, /^[ \t]*\{(?=.*"cat"\s*:\s*")(?=.*"evt"\s*:\s*")/gm, 90),

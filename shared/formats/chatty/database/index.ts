@@ -1,6 +1,7 @@
 import { asText } from "../../../model/json.ts";
 import { encodeText } from "../../../model/text.ts";
 import type { DatabaseFormat } from "../../format.ts";
+import { databasePlaces } from "../places.ts";
 import { databaseRules } from "../rules/index.ts";
 import { explain, explainMessage } from "./details.ts";
 import { argumentsOf, dumpOf, itemOf, label, summarize } from "./labels.ts";
@@ -13,6 +14,7 @@ export const chattyDatabase: DatabaseFormat = {
   id: "chatty-db",
   name: "Chatty",
   storage: "database",
+  places: databasePlaces,
   table: "conversations",
   requiredColumns: ["id", "message_history", "system_traces"],
   updatedColumn: "updated_at",

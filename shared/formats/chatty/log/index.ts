@@ -1,6 +1,7 @@
 import { type LogFormat, scoreBy } from "../../format.ts";
 import { tracingGrammars } from "../../tracing/grammars.ts";
 import { explainEvent, scoreTracing } from "../../tracing/index.ts";
+import { logPlaces } from "../places.ts";
 import { logRules } from "../rules/index.ts";
 import { EVENTS, F } from "./events.ts";
 import { fold } from "./fold.ts";
@@ -15,6 +16,7 @@ export const chattyLog: LogFormat<State> = {
   id: "chatty",
   name: "Chatty log",
   storage: "log",
+  places: logPlaces,
   hasTargets: true,
   score: (sample) => (scoreTracing(sample) > 0 ? scoreBy(sample, CHATTY_TARGET, 80) : 0),
   fields: Object.values(F),
