@@ -127,6 +127,13 @@ function program(): Command {
     .argument("<before>", "a source, or SOURCE#ID for one of its conversations")
     .argument("<after>", "the same")
     .action(compare);
+  root
+    .command("mcp")
+    .description("let a model read sources: a read-only MCP server on standard input and output")
+    .argument("[source...]", "the only files, folders or servers to read; those of the start screen if left out")
+    .addOption(formatOption())
+    .addHelpText("after", examples("turnscope mcp", "turnscope mcp ~/.tallow/debug.log"))
+    .action(async (sources, options) => (await import("./mcp/server.ts")).serveMcp(sources, options));
   return root;
 }
 

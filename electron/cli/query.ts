@@ -4,7 +4,7 @@ import { InputError } from "../../shared/model/limits.ts";
 import type { Tone } from "../../shared/model/phrase.ts";
 import type { Row } from "../../shared/model/tables.ts";
 import { formatDuration, isoTime } from "../../shared/model/units.ts";
-import type { EventRow } from "../../shared/protocol.ts";
+import type { EventRow, ViewSpec } from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import { eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
@@ -43,9 +43,9 @@ function lineFor(reader: Reader, { row, isContext }: Entry, { json, context }: Q
 export async function searched(
   { session, source }: Opened,
   query: string,
-  { context, sort }: QueryOptions,
+  { context, sort, isMasked }: Pick<ViewSpec, "context" | "sort" | "isMasked">,
 ): Promise<View> {
-  const view = session.timelines.view({ sources: [source.request.id], query, context, sort });
+  const view = session.timelines.view({ sources: [source.request.id], query, context, sort, isMasked });
   await view.search.update();
   if (view.search.error !== null) throw new InputError(view.search.error);
   return view;

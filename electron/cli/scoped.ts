@@ -1,4 +1,5 @@
 import type { Scope } from "../../shared/insights/scope.ts";
+import type { ViewSpec } from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { scopeOfView } from "../engine/views/scope.ts";
@@ -11,8 +12,8 @@ export interface Scoped {
 }
 
 /** The part of a source that a query matches. */
-export async function scoped(opened: Opened, query: string): Promise<Scoped> {
-  const view = await searched(opened, query, {});
+export async function scoped(opened: Opened, query: string, how: Pick<ViewSpec, "isMasked"> = {}): Promise<Scoped> {
+  const view = await searched(opened, query, how);
   const reader = opened.reader();
   return { reader, scope: scopeOfView(view, reader.index, query) };
 }

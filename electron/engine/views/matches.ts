@@ -6,10 +6,11 @@ import type { Row } from "../../../shared/model/tables.ts";
 import { isEmpty } from "../../../shared/query/parse.ts";
 import { type Plan, planQuery, readsRecords } from "../../../shared/query/plan.ts";
 import { copyOf, fullMask, gather, type Mask, subtract } from "../../../shared/query/sieves.ts";
-import type { Query } from "../../../shared/query/syntax.ts";
+import type { Query, Sought } from "../../../shared/query/syntax.ts";
 import type { Source } from "../sources/source.ts";
 import type { Store } from "../sources/store.ts";
 import { inOrder } from "../workers/pool.ts";
+import { testMasked } from "./masked-test.ts";
 
 const COLUMN_BATCH_ROWS = 1 << 16;
 const BATCHES_AHEAD = 8;
@@ -17,18 +18,20 @@ const SLICE_MS = 12;
 const FIRST_NOTICE_MS = 20;
 const NOTICE_INTERVAL_MS = 200;
 
+type TermTest = (term: Sought, first: Row, mask: Mask) => Promise<void>;
+
 /** Clears the entries of `mask` whose rows do not match. Each part is tried only on the rows still in question. */
-async function sift(plan: Plan, store: Store, first: Row, mask: Mask): Promise<void> {
+async function sift(plan: Plan, test: TermTest, first: Row, mask: Mask): Promise<void> {
   if (plan.type === "columns") plan.sieve(mask, first);
   else if (plan.type === "records") {
-    if (mask.includes(1)) await store.test([plan.term], first, mask);
+    if (mask.includes(1)) await test(plan.term, first, mask);
   } else if (plan.type === "and") {
-    for (const part of plan.parts) await sift(part, store, first, mask);
+    for (const part of plan.parts) await sift(part, test, first, mask);
   } else {
     const unmatched = copyOf(mask);
     for (const part of "parts" in plan ? plan.parts : [plan.part]) {
       const matched = copyOf(unmatched);
-      await sift(part, store, first, matched);
+      await sift(part, test, first, matched);
       subtract(unmatched, matched);
     }
     if (plan.type === "not") mask.set(unmatched);
@@ -42,6 +45,7 @@ export class Matches {
   error: string | null = null;
   readonly #query: Query;
   readonly #isEverything: boolean;
+  readonly #isMasked: boolean;
   readonly #now: number;
   readonly #onChange: () => void;
   readonly #rows = new Positions();
@@ -54,7 +58,8 @@ export class Matches {
   #running: Promise<void> | undefined;
   #isCancelled = false;
 
-  constructor(source: Source, query: Query, now: number, onChange: () => void) {
+  constructor(source: Source, query: Query, now: number, onChange: () => void, isMasked: boolean) {
+    this.#isMasked = isMasked;
     this.source = source;
     this.#query = query;
     this.#isEverything = isEmpty(query);
@@ -179,10 +184,12 @@ export class Matches {
     store: Store,
     index: EventIndex,
   ): Generator<Promise<{ first: Row; mask: Mask; revisions: number }>> {
+    const test: TermTest = (term, ...batch) =>
+      this.#isMasked ? testMasked(store, term, ...batch) : store.test([term], ...batch);
     for (let first = this.#checkedTo; store.index === index && first < index.events.length; ) {
       const end = readsRecords(plan) ? store.batchEnd(first) : Math.min(first + COLUMN_BATCH_ROWS, index.events.length);
       const batch = { first, mask: fullMask(end - first), revisions: index.revisions.length };
-      yield sift(plan, store, first, batch.mask).then(() => batch);
+      yield sift(plan, test, first, batch.mask).then(() => batch);
       first = end;
     }
   }

@@ -6,9 +6,9 @@ import { Matches } from "./matches.ts";
 export class Search {
   readonly matches: readonly Matches[];
 
-  constructor(sources: readonly Source[], query: Query, onChange: () => void) {
+  constructor(sources: readonly Source[], query: Query, onChange: () => void, isMasked = false) {
     const now = Date.now();
-    this.matches = sources.map((source) => new Matches(source, query, now, onChange));
+    this.matches = sources.map((source) => new Matches(source, query, now, onChange, isMasked));
     void this.update();
   }
 

@@ -36,7 +36,7 @@ export class View {
   constructor(spec: ViewSpec, sources: readonly Source[], onChange: () => void) {
     this.#spec = spec;
     this.#onChange = onChange;
-    this.search = new Search(sources, parseQuery(spec.query), onChange);
+    this.search = new Search(sources, parseQuery(spec.query), onChange, spec.isMasked);
     this.lanes = this.search.matches.map((matches) => {
       return new Lane(
         matches,
