@@ -1,3 +1,4 @@
+import { formatCount } from "./model/units.ts";
 import type { ConversationRef, EventRef, Page, SourceId, StepRef } from "./protocol.ts";
 import type { Severity, Verdict } from "./rules/rule.ts";
 
@@ -85,4 +86,9 @@ export interface FindingsApi {
   /** Gravest first. It answers with what is known, and sets the rules to work if the source has changed. */
   findings(source: SourceId, severities: Severity[], count: number): FindingsPage;
   compare(before: Side, after: Side): Promise<Comparison | null>;
+}
+
+export function placeName(place: EvidencePlace): string {
+  if (place.line !== undefined) return `Line ${formatCount(place.line)}`;
+  return `${place.conversation.slice(0, 8)} · message ${place.message}${place.item === null ? "" : `, item ${place.item}`}`;
 }

@@ -1,4 +1,5 @@
 import type { CommandId } from "./commands.ts";
+import type { PreparedExport } from "./exports.ts";
 import type { SourceId } from "./protocol.ts";
 import type { Bookmark, Kept, Preferences } from "./settings.ts";
 
@@ -37,6 +38,8 @@ export interface HostRequests {
   /** A null query removes the one of that name. */
   saveQuery(name: string, query: string | null): void;
   rememberQuery(query: string): void;
+  /** Asks the user where it goes and starts it. False if they chose nowhere. */
+  saveExport(prepared: PreparedExport): Promise<boolean>;
 }
 
 export type HostMessage = { type: "state"; state: HostState } | { type: "command"; id: CommandId };
@@ -58,6 +61,7 @@ export const HOST_REQUESTS = [
   "removeBookmark",
   "saveQuery",
   "rememberQuery",
+  "saveExport",
 ] as const satisfies (keyof HostRequests)[];
 
 export const CHANNELS = { request: "request", dropped: "dropped", message: "message", port: "engine-port" } as const;

@@ -1,4 +1,5 @@
 import type { DiscoveryApi } from "./discovery.ts";
+import type { ExportsApi } from "./exports.ts";
 import type { FindingMark, FindingsApi } from "./findings.ts";
 import type { InsightsPage } from "./insights/page.ts";
 import type { Section } from "./model/detail.ts";
@@ -329,7 +330,7 @@ export interface SourceApi {
 }
 
 /** What a window may ask. */
-export type EngineApi = SourceApi & TimelineApi & FindingsApi & DiscoveryApi;
+export type EngineApi = SourceApi & TimelineApi & FindingsApi & DiscoveryApi & ExportsApi;
 
 /** What the engine tells a window unasked. */
 export interface EngineEvents {

@@ -9,7 +9,7 @@ import type { StepIndex } from "../../shared/model/tables.ts";
 import { type SourceTotals, sourceTotals } from "../../shared/model/totals.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import { isoTime } from "../../shared/model/units.ts";
-import type { EventRow, StepRow } from "../../shared/protocol.ts";
+import type { StepRow } from "../../shared/protocol.ts";
 import { conversationRow } from "../engine/pages/conversations.ts";
 import { messageAt } from "../engine/pages/errors.ts";
 import type { Reader } from "../engine/pages/reader.ts";
@@ -22,24 +22,7 @@ export function summaryAnswer({ format, index }: Reader): SourceTotals & { forma
   return { format: format.id, ...sourceTotals(index) };
 }
 
-export interface EventAnswer extends Pick<EventRow, "line" | "level" | "kind" | "durationMs"> {
-  time: string | null;
-  summary: string;
-  isContext?: true;
-}
-
-export function eventAnswer(event: EventRow, isContext = false): EventAnswer {
-  const { line, time, level, kind, summary, durationMs } = event;
-  return {
-    line,
-    time: isoTime(time),
-    level,
-    kind,
-    summary: phraseText(summary),
-    durationMs,
-    ...(isContext && { isContext }),
-  };
-}
+export { type EventAnswer, eventAnswer } from "../engine/pages/events.ts";
 
 export interface ConversationAnswer {
   id: string;

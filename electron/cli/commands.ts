@@ -1,6 +1,7 @@
 import { constants } from "node:os";
 import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { description, version } from "../../package.json";
+import { EXPORT_IDS } from "../../shared/exports.ts";
 import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { codeOf } from "../engine/sources/open-store.ts";
@@ -8,6 +9,7 @@ import { compare } from "./compare.ts";
 import { complaintOf } from "./complaint.ts";
 import { doctor } from "./doctor.ts";
 import { errors } from "./errors.ts";
+import type { ExportOptions } from "./export.ts";
 import { overlay } from "./overlay.ts";
 import { query } from "./query.ts";
 import { review } from "./review.ts";
@@ -127,6 +129,17 @@ function program(): Command {
     .argument("<before>", "a source, or SOURCE#ID for one of its conversations")
     .argument("<after>", "the same")
     .action(compare);
+  queryCommand(
+    async (source, text, options: ExportOptions) => (await import("./export.ts")).exportSource(source, text, options),
+    "export",
+    "write events, a bug report, a conversation or failed prompts in another format",
+    "debug.log level:error --as csv -o errors.csv",
+    "conversations.db --as atif --conversation c42b7170",
+  )
+    .addOption(new Option("--as <format>", "what to write").choices(EXPORT_IDS).makeOptionMandatory())
+    .option("--conversation <id>", "only this conversation, by its id or its beginning")
+    .option("--column <path>", "add a field as a column; may be repeated", (path, all: string[] = []) => [...all, path])
+    .option("-o, --output <file>", "write this file instead of standard output");
   root
     .command("mcp")
     .description("let a model read sources: a read-only MCP server on standard input and output")

@@ -6,10 +6,9 @@ import type { Row } from "../../shared/model/tables.ts";
 import { formatDuration, isoTime } from "../../shared/model/units.ts";
 import type { EventRow, ViewSpec } from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
-import { eventRow } from "../engine/pages/events.ts";
+import { eventObject, eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import type { Entry, View } from "../engine/views/view.ts";
-import { eventAnswer } from "./answers.ts";
 import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
 import { jsonLine, phraseLine, printLines, tell, toned } from "./terminal.ts";
 
@@ -35,9 +34,8 @@ function asText({ line, ref, time, level, kind, summary, durationMs }: EventRow)
 }
 
 function lineFor(reader: Reader, { row, isContext }: Entry, { json, context }: QueryOptions): string {
-  const event = eventRow(reader, row);
-  if (!json) return (context ? (isContext ? " " : ">") : "") + asText(event);
-  return jsonLine({ ...eventAnswer(event, isContext), fields: reader.fields(row) });
+  if (json) return jsonLine(eventObject(reader, row, isContext));
+  return (context ? (isContext ? " " : ">") : "") + asText(eventRow(reader, row));
 }
 
 export async function searched(

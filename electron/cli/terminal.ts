@@ -1,19 +1,9 @@
 import { once } from "node:events";
 import { styleText } from "node:util";
-import { printJson } from "../../shared/model/json.ts";
+import { safe } from "../../shared/model/inert.ts";
 import type { Phrase, Tone } from "../../shared/model/phrase.ts";
 
-/** Control codes, and the marks that reorder text, which would let a log write to the terminal as it pleased. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
-const UNSAFE = /[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-
-export function safe(text: string): string {
-  return text.replace(UNSAFE, "\ufffd");
-}
-
-export function jsonLine(value: unknown): string {
-  return printJson(value).replace(UNSAFE, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`);
-}
+export { jsonLine, safe } from "../../shared/model/inert.ts";
 
 const STYLES = { strong: "bold", muted: "dim", good: "green", warn: "yellow", bad: "red" } as const;
 const hasColour = process.stdout.isTTY && process.stdout.hasColors();

@@ -1,6 +1,8 @@
 import type { DiscoveryApi } from "../../shared/discovery.ts";
+import type { ExportsApi } from "../../shared/exports.ts";
 import type { FindingsApi } from "../../shared/findings.ts";
 import type { EngineApi, SourceApi, TimelineApi } from "../../shared/protocol.ts";
+import { Exports } from "./exports/exports.ts";
 import type { Session } from "./session.ts";
 
 const SOURCE_METHODS: Record<keyof SourceApi, true> = {
@@ -43,6 +45,14 @@ const FINDINGS_METHODS: Record<keyof FindingsApi, true> = { findings: true, comp
 
 const DISCOVERY_METHODS: Record<keyof DiscoveryApi, true> = { listing: true, openListed: true };
 
+const EXPORTS_METHODS: Record<keyof ExportsApi, true> = {
+  exportChoices: true,
+  prepareExport: true,
+  exportStatus: true,
+  cancelExport: true,
+  bundleForModel: true,
+};
+
 function bound<Api extends object>(target: Api, names: object): [string, unknown][] {
   return Object.keys(names).map((name) => [name, (target[name as keyof Api] as () => unknown).bind(target)]);
 }
@@ -54,6 +64,7 @@ export function apiOf(session: Session, discovery: DiscoveryApi): EngineApi {
     ...bound(session.timelines, TIMELINE_METHODS),
     ...bound(session.findings, FINDINGS_METHODS),
     ...bound(discovery, DISCOVERY_METHODS),
+    ...bound(new Exports(session), EXPORTS_METHODS),
   ];
   return Object.setPrototypeOf(Object.fromEntries(methods), null);
 }

@@ -28,7 +28,7 @@ function pageOf<Entry, Item>(
 export class Session implements Protocol.SourceApi {
   readonly timelines: Timelines;
   readonly findings: Findings;
-  readonly #engine: Engine;
+  readonly engine: Engine;
   readonly #onChange: () => void;
   readonly #readers = new Map<Protocol.SourceId, { revision: number; reader: Reader }>();
   #isRevealed = false;
@@ -36,7 +36,7 @@ export class Session implements Protocol.SourceApi {
   #ownRevision = 0;
 
   constructor(engine: Engine, onChange: () => void = () => {}) {
-    this.#engine = engine;
+    this.engine = engine;
     this.#onChange = onChange;
     const readerOf = (source: Protocol.SourceId): Reader | undefined => this.reader(source);
     this.timelines = new Timelines(engine, readerOf, () => this.#changed());
@@ -45,12 +45,12 @@ export class Session implements Protocol.SourceApi {
   }
 
   close(): void {
-    this.#engine.off("change", this.#sourcesChanged);
+    this.engine.off("change", this.#sourcesChanged);
     this.timelines.close();
   }
 
   reader(id: Protocol.SourceId): Reader | undefined {
-    const source = this.#engine.sources.get(id);
+    const source = this.engine.sources.get(id);
     if (!source?.store) return undefined;
     const cached = this.#readers.get(id);
     const isCurrent = cached?.revision === source.revision && cached.reader.index === source.store.index;
@@ -61,7 +61,7 @@ export class Session implements Protocol.SourceApi {
   }
 
   sources(): Protocol.SourceStatus[] {
-    return [...this.#engine.sources.values()].map(({ status }) => ({
+    return [...this.engine.sources.values()].map(({ status }) => ({
       ...status,
       revision: status.revision + this.#ownRevision,
     }));
@@ -74,11 +74,11 @@ export class Session implements Protocol.SourceApi {
   }
 
   stopIndexing(source: Protocol.SourceId): void {
-    this.#engine.sources.get(source)?.stop();
+    this.engine.sources.get(source)?.stop();
   }
 
   resumeIndexing(source: Protocol.SourceId): void {
-    this.#engine.sources.get(source)?.resume();
+    this.engine.sources.get(source)?.resume();
   }
 
   event(ref: Protocol.EventRef, isWhole = false): Protocol.EventDetail | null {
@@ -166,8 +166,8 @@ export class Session implements Protocol.SourceApi {
         trace.has(trace.root + ref.step) &&
         reader.conversations.linkedFile?.(new StepView(reader, trace.root + ref.step)),
     );
-    const path = linked && findLinkedFile(linked, this.#engine.sources.get(ref.source)?.request.path ?? "");
-    if (path) this.#engine.emit("wantsOpened", path);
+    const path = linked && findLinkedFile(linked, this.engine.sources.get(ref.source)?.request.path ?? "");
+    if (path) this.engine.emit("wantsOpened", path);
     return Boolean(path);
   }
 
@@ -193,7 +193,7 @@ export class Session implements Protocol.SourceApi {
 
   #elsewhere({ index }: Reader, ref: Protocol.ConversationRef): Protocol.ConversationRef[] {
     const id = index.symbols.texts[ref.conversation];
-    return [...this.#engine.sources].flatMap(([source, { store }]) => {
+    return [...this.engine.sources].flatMap(([source, { store }]) => {
       const conversation = source !== ref.source && store?.index.symbols.find(id);
       return conversation && store?.index.conversations.has(conversation) ? [{ source, conversation }] : [];
     });
@@ -211,7 +211,7 @@ export class Session implements Protocol.SourceApi {
   }
 
   readonly #sourcesChanged = (): void => {
-    for (const id of this.#readers.keys()) if (!this.#engine.sources.has(id)) this.#readers.delete(id);
+    for (const id of this.#readers.keys()) if (!this.engine.sources.has(id)) this.#readers.delete(id);
     this.timelines.sourcesChanged();
     this.findings.sourcesChanged();
     this.#onChange();

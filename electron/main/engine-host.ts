@@ -2,11 +2,13 @@ import { join } from "node:path";
 import { MessageChannelMain, type UtilityProcess, utilityProcess, type WebContents } from "electron";
 import { CHANNELS, type EngineHealth } from "../../shared/host.ts";
 import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
+import { discardDraft } from "../engine/exports/whole-file.ts";
 
 export type Order =
   | { type: "open"; request: SourceRequest }
   | { type: "close"; id: SourceId }
   | { type: "folders"; folders: string[] }
+  | { type: "export"; ticket: string; path: string }
   | { type: "serve" };
 
 /** A source that kills the engine would kill it again, so after this many deaths in this time the user decides. */
@@ -23,6 +25,7 @@ export class EngineHost {
   readonly #onWantsOpened: (path: string) => void;
   #process: UtilityProcess | undefined;
   #deaths: number[] = [];
+  #discardExport: (() => void) | undefined;
 
   constructor(onChange: () => void, onWantsOpened: (path: string) => void) {
     this.#onWantsOpened = onWantsOpened;
@@ -44,6 +47,7 @@ export class EngineHost {
     const child = this.#process;
     this.#process = undefined;
     child?.kill();
+    this.#discardExport?.();
   }
 
   open(request: SourceRequest): void {
@@ -61,6 +65,11 @@ export class EngineHost {
     this.#send({ type: "folders", folders });
   }
 
+  saveExport(ticket: string, path: string): void {
+    this.#discardExport = () => discardDraft(path, ticket);
+    this.#send({ type: "export", ticket, path });
+  }
+
   /** Pages go straight from the engine to the window, never through this process. */
   connect(window: WebContents): void {
     const { port1, port2 } = new MessageChannelMain();
@@ -73,6 +82,7 @@ export class EngineHost {
   }
 
   #recover(): void {
+    this.#discardExport?.();
     this.#process = undefined;
     this.#deaths = [...this.#deaths.filter((time) => Date.now() - time < DEATHS_WITHIN_MS), Date.now()];
     this.#report(this.#deaths.length < MAX_DEATHS ? "restarting" : "failed");

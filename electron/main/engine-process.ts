@@ -6,6 +6,7 @@ import type { EngineApi, EngineEvents } from "../../shared/protocol.ts";
 import { apiOf } from "../engine/api.ts";
 import { Discovery } from "../engine/discovery/discovery.ts";
 import { Engine } from "../engine/engine.ts";
+import { redeem } from "../engine/exports/exports.ts";
 import { Session } from "../engine/session.ts";
 import type { Order } from "./engine-host.ts";
 
@@ -45,6 +46,7 @@ process.parentPort.on("message", ({ data, ports }) => {
   if (order.type === "open") engine.open(order.request).follow();
   else if (order.type === "close") void engine.close(order.id);
   else if (order.type === "folders") discovery.setFolders(order.folders);
+  else if (order.type === "export") void redeem(order.ticket)?.saveAs(order.path);
   else serve(ports[0]);
 });
 engine.on("wantsOpened", (path) => process.parentPort.postMessage(path));

@@ -8,6 +8,7 @@ import { readArguments } from "./arguments.ts";
 import { EngineHost } from "./engine-host.ts";
 import { keepingRequests } from "./keeping.ts";
 import { installMenu } from "./menu.ts";
+import { chooseExportFile } from "./save-export.ts";
 import { isFromOurPage, lockDownSession, prepareSecurity, START_PAGE } from "./security.ts";
 import { type Settings, SettingsFile } from "./settings-file.ts";
 import { Workspace } from "./workspace.ts";
@@ -77,6 +78,11 @@ const requests: HostRequests = {
   closeSource: (source) => workspace.close(source),
   setFormat: (source, format) => workspace.setFormat(source, format ?? undefined),
   openUrl: (url) => workspace.openFiles([url].filter(isUrl)),
+  async saveExport({ ticket, fileName }) {
+    const path = window && (await chooseExportFile(window, fileName));
+    if (path) engine.saveExport(ticket, path);
+    return Boolean(path);
+  },
   ...keepingRequests(keep),
 };
 

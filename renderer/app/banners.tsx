@@ -4,6 +4,7 @@ import { formatCount } from "../../shared/model/units.ts";
 import type { SourceStatus } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { host } from "../engine/host.ts";
+import { useExporting } from "../exports/exporting.ts";
 import { activeSource, useApp } from "../state/store.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { clock } from "../ui/time.ts";
@@ -57,6 +58,7 @@ export function Banners(): ReactNode {
   const warning = useApp((state) => state.host?.warning);
   const hasRestarted = useApp((state) => state.hasEngineRestarted);
   const isConnected = useApp((state) => state.isConnected);
+  const exportError = useExporting((state) => state.error);
   return (
     <>
       {health === "failed" && (
@@ -73,6 +75,11 @@ export function Banners(): ReactNode {
       {warning && (
         <Banner key={warning} isAlert isDismissible>
           {warning}
+        </Banner>
+      )}
+      {exportError && (
+        <Banner isAlert isDismissible>
+          The export failed: {exportError}.
         </Banner>
       )}
       {source && <SourceBanners key={source.id} source={source} />}

@@ -3,6 +3,7 @@ import { COMMAND_LIST, type CommandId } from "../../shared/commands.ts";
 import { isUrl } from "../../shared/model/address.ts";
 import type { SourceId } from "../../shared/protocol.ts";
 import { host } from "../engine/host.ts";
+import { copyConversationForModel, offerExport } from "../exports/exporting.ts";
 import { focusStartFilter } from "../start/filter-focus.ts";
 import { ask, revealSecrets, setPaused, showListing, showSource, showTab, toast, travel } from "../state/actions.ts";
 import { editBookmarkNote, goToNextBookmark, toggleBookmark } from "../state/bookmarks.ts";
@@ -67,6 +68,8 @@ const ACTIONS: Partial<Record<CommandId, () => unknown>> = {
   },
   connect: connectToServer,
   openDemo: () => host.openDemo(),
+  export: withSource(offerExport),
+  copyForModel: withSource(copyConversationForModel),
   closeSource,
   bookmark: toggleBookmark,
   bookmarkNote: editBookmarkNote,

@@ -1,6 +1,7 @@
 import { Search } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { COMMAND_LIST } from "../../shared/commands.ts";
+import { ExportForm } from "../exports/export-form.tsx";
 import { showSource, showTab } from "../state/actions.ts";
 import { activeSource, type Question, useApp } from "../state/store.ts";
 import { setQuery } from "../state/timeline.ts";
@@ -109,8 +110,14 @@ function Prompt({ question: { title, hint, initial = "", action, submit } }: { q
   );
 }
 
+function Export(): ReactNode {
+  const source = useApp(activeSource);
+  return <Dialog label="Export">{source && <ExportForm source={source} onClose={closeDialog} />}</Dialog>;
+}
+
 export function Dialogs(): ReactNode {
   const dialog = useApp((state) => state.dialog);
   if (!dialog) return null;
+  if (dialog.type === "export") return <Export />;
   return dialog.type === "palette" ? <Palette /> : <Prompt key={dialog.title} question={dialog} />;
 }

@@ -6,6 +6,7 @@ import type { SourceStatus } from "../../shared/protocol.ts";
 import type { Preferences } from "../../shared/settings.ts";
 import { engine } from "../engine/connection.ts";
 import { host } from "../engine/host.ts";
+import { ExportProgress } from "../exports/export-progress.tsx";
 import { showTab } from "../state/actions.ts";
 import { activeSource, useApp, usePreference } from "../state/store.ts";
 import { setQuery } from "../state/timeline.ts";
@@ -68,6 +69,7 @@ export function StatusBar(): ReactNode {
           </button>
         </>
       )}
+      <ExportProgress />
       <span className="grow" />
       <FormatChoice source={source} />
       <button type="button" className={areRevealed ? "warn" : undefined} onClick={() => runCommand("toggleSecrets")}>

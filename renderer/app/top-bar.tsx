@@ -1,4 +1,4 @@
-import { ArrowLeft, ArrowRight, Pause } from "lucide-react";
+import { ArrowLeft, ArrowRight, Download, Pause } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { FindingsCount } from "../findings/findings-count.tsx";
 import { showTab } from "../state/actions.ts";
@@ -43,6 +43,7 @@ export function TopBar(): ReactNode {
       </div>
       <IconButton icon={ArrowLeft} label="Back" disabled={!canGoBack} onClick={() => runCommand("back")} />
       <IconButton icon={ArrowRight} label="Forward" disabled={!canGoForward} onClick={() => runCommand("forward")} />
+      <IconButton icon={Download} label="Export" onClick={() => runCommand("export")} />
       <button
         type="button"
         className={isHeld ? "button follow" : "button follow good"}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
-import type { EvidenceRow, FindingRow } from "../../shared/findings.ts";
+import { type EvidenceRow, type FindingRow, placeName } from "../../shared/findings.ts";
 import { formatCount } from "../../shared/model/units.ts";
+import { CopyForModel } from "../exports/copy-for-model.tsx";
 import { sameEvent, selectEvent, selectStep } from "../state/actions.ts";
 import { type Selection, useApp } from "../state/store.ts";
 import { showInTimeline } from "../state/timeline.ts";
@@ -9,11 +10,6 @@ import { LogText } from "../ui/words.tsx";
 import { SeverityIcon } from "./marks.tsx";
 
 const FIRST_PLACES = 8;
-
-function placeName(place: EvidenceRow): string {
-  if (place.line !== undefined) return `Line ${formatCount(place.line)}`;
-  return `${place.conversation.slice(0, 8)} · message ${place.message}${place.item === null ? "" : `, item ${place.item}`}`;
-}
 
 function isSelected({ ref, line, step }: EvidenceRow, selection: Selection | null): boolean {
   return sameEvent(ref, selection?.event) && (line !== undefined || !step || step.step === selection?.step?.step);
@@ -26,7 +22,7 @@ function select({ ref, line, step }: EvidenceRow): void {
 }
 
 export function FindingCard({ finding }: { finding: FindingRow }): ReactNode {
-  const { severity, title, count, message, next, evidence } = finding;
+  const { rule, severity, title, count, message, next, evidence } = finding;
   const [showsAll, setShowsAll] = useState(false);
   const selected = useApp(({ selection }) => evidence.find((place) => isSelected(place, selection)));
   const { ref, step } = selected ?? evidence[0] ?? {};
@@ -36,6 +32,7 @@ export function FindingCard({ finding }: { finding: FindingRow }): ReactNode {
       <h3>
         {title} {count > 1 && <span className="badge muted">{formatCount(count)} times</span>}
       </h3>
+      {ref && <CopyForModel subject={{ source: ref.source, rule, evidence: evidence[0] }} />}
       <p>
         <LogText text={message} />
       </p>

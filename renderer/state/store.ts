@@ -55,7 +55,7 @@ export interface AppState {
   paused: Record<SourceId, boolean>;
   /** The sources that share one timeline. */
   merged: SourceId[];
-  dialog: { type: "palette" } | (Question & { type: "question" }) | null;
+  dialog: { type: "palette" } | { type: "export" } | (Question & { type: "question" }) | null;
   selection: Selection | null;
   /** Goes up when the selection was made elsewhere, and views should bring it into sight. */
   reveals: number;

@@ -5,6 +5,7 @@ import { COST_LABELS } from "../../shared/model/cost.ts";
 import { formatCompact, formatCost, formatCount, formatDuration } from "../../shared/model/units.ts";
 import type { ConversationRef, SourceStatus, TraceShape } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
+import { CopyForModel } from "../exports/copy-for-model.tsx";
 import { showConversation } from "../state/actions.ts";
 import { useApp } from "../state/store.ts";
 import { Button, type Stat, Stats } from "../ui/controls.tsx";
@@ -64,6 +65,7 @@ export function TraceView({
             Show in {sources.find(({ id }) => id === other.source)?.name}
           </Button>
         ))}
+        <CopyForModel subject={shape.ref} />
       </div>
       {shape.steps.length > 1 ? (
         <TraceTree shape={shape} turn={nouns.turn ?? "step"} firstScale={nouns.turn ? "turn" : "whole"} />

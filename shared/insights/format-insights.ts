@@ -1,7 +1,7 @@
 import type { EventIndex } from "../model/event-index.ts";
 import type { SourceReader } from "../model/step-view.ts";
 import type { Row, StepIndex } from "../model/tables.ts";
-import type { PromptTally, Review } from "./review.ts";
+import type { PromptTally, RegressionCase, Review } from "./review.ts";
 import type { StepTest } from "./scope.ts";
 
 /** Where a producer says which model it uses. */
@@ -19,5 +19,6 @@ export interface FormatInsights {
   /** The phases in which it waits for a model. */
   modelPhases?: readonly string[];
   review?(source: SourceReader, counts?: StepTest): Review;
+  regressionCases?(source: SourceReader, counts: StepTest): RegressionCase[];
   everyPrompt?(source: SourceReader, counts?: StepTest): PromptTally[];
 }

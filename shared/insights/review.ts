@@ -1,3 +1,4 @@
+import type { Fields } from "../model/json.ts";
 import type { Bar } from "./series.ts";
 
 export type Counts = Record<string, number>;
@@ -10,6 +11,19 @@ export interface FailedPrompt {
   outcomes: Counts;
   reasonCategories: Counts;
   lastAt: string | null;
+}
+
+/** A failed prompt, with what it takes to send it again. */
+export interface RegressionCase extends Omit<FailedPrompt, "promptExcerpt"> {
+  /** Null where the source does not hold it. */
+  prompt: string | null;
+  /** The source has only its beginning, or has it without its line breaks. */
+  isExcerpt: boolean;
+  promptLength: number | null;
+  /** What else the request said, in the producer's own terms. */
+  request: Fields;
+  /** Of the first failed results. */
+  lines: number[];
 }
 
 export interface RequestCounts {

@@ -68,9 +68,8 @@ export class Trace {
     let next = position + 1;
     if (this.#firstChild[step - this.#lowest] === 0) return next;
     const children = this.childrenOf(step);
-    // A step that is logged when it ends is opened late. Turns keep the file's order, whatever the clock did.
-    if (depth > 0 && children.every((child) => steps.start[child] >= 0))
-      children.sort((a, b) => steps.start[a] - steps.start[b]);
+    // Turns keep the file's order, whatever the clock did.
+    if (depth > 0) sortByStart(children, steps.start);
     const seen: number[] = [];
     for (const child of children) {
       seen[steps.kind[child]] = (seen[steps.kind[child]] ?? 0) + 1;
@@ -79,6 +78,11 @@ export class Trace {
     }
     return next;
   }
+}
+
+/** A step that is logged when it ends is opened late. */
+export function sortByStart(siblings: StepIndex[], start: Float64Array): void {
+  if (siblings.every((step) => start[step] >= 0)) siblings.sort((a, b) => start[a] - start[b]);
 }
 
 /** Sub-agents nested deeper than this are reached through their own conversations. */

@@ -1,7 +1,9 @@
+import type { Fields } from "../../../shared/model/json.ts";
 import { levelName } from "../../../shared/model/level.ts";
-import { muted, type Phrase, phrase } from "../../../shared/model/phrase.ts";
+import { muted, type Phrase, phrase, phraseText } from "../../../shared/model/phrase.ts";
 import { known, STEP_KIND_NAMES, StepKind } from "../../../shared/model/step.ts";
 import { EventFlag, NO_STEP, type Row } from "../../../shared/model/tables.ts";
+import { isoTime } from "../../../shared/model/units.ts";
 import type { Clipped, EventDetail, EventRow } from "../../../shared/protocol.ts";
 import { stepRefOf, titleOf } from "./conversations.ts";
 import { findingSections, markOf } from "./findings.ts";
@@ -63,4 +65,30 @@ export function eventDetail(reader: Reader, row: Row): Omit<EventDetail, keyof C
     conversationTitle: step === NO_STEP ? null : titleOf(reader, steps.conversation[step]),
     isOwnerInferred: (events.flags[row] & EventFlag.Inferred) !== 0,
   };
+}
+
+export interface EventAnswer extends Pick<EventRow, "line" | "level" | "kind" | "durationMs"> {
+  time: string | null;
+  summary: string;
+  isContext?: true;
+}
+
+export function eventAnswer(event: EventRow, isContext = false): EventAnswer {
+  const { line, time, level, kind, summary, durationMs } = event;
+  return {
+    line,
+    time: isoTime(time),
+    level,
+    kind,
+    summary: phraseText(summary),
+    durationMs,
+    ...(isContext && { isContext }),
+  };
+}
+
+/** An event as `query --json` and the exports give it. */
+export type EventObject = EventAnswer & { fields: Fields };
+
+export function eventObject(reader: Reader, row: Row, isContext = false): EventObject {
+  return Object.assign(eventAnswer(eventRow(reader, row), isContext), { fields: reader.fields(row) });
 }

@@ -20,9 +20,9 @@ export class Reader implements RuleSource {
   readonly store: Store;
   readonly index: EventIndex;
   readonly format: Format;
+  readonly isRevealed: boolean;
   /** What the rules have found so far, if the caller has set them to work. */
   diagnosis: Diagnosis | undefined;
-  readonly #isRevealed: boolean;
   readonly #fields = new Map<Row, Fields>();
   readonly #remembered = new Map<string, unknown>();
 
@@ -31,7 +31,7 @@ export class Reader implements RuleSource {
     this.store = store;
     this.index = store.index;
     this.format = store.format;
-    this.#isRevealed = isRevealed;
+    this.isRevealed = isRevealed;
   }
 
   /** Only formats with conversations have steps to ask about. */
@@ -50,7 +50,7 @@ export class Reader implements RuleSource {
   }
 
   raw(row: Row): string {
-    return this.#isRevealed ? this.store.raw(row) : maskRaw(this.store.raw(row), this.store.fields(row));
+    return this.isRevealed ? this.store.raw(row) : maskRaw(this.store.raw(row), this.store.fields(row));
   }
 
   header(conversation: StepIndex): Fields {
@@ -59,7 +59,7 @@ export class Reader implements RuleSource {
 
   /** For text that comes from the index: names, kinds and ids. */
   text(original: string): string {
-    return this.#isRevealed ? original : maskText(original);
+    return this.isRevealed ? original : maskText(original);
   }
 
   /** How a row is cited. */
@@ -84,6 +84,6 @@ export class Reader implements RuleSource {
   }
 
   #mask(fields: Fields): Fields {
-    return this.#isRevealed ? fields : maskFields(fields);
+    return this.isRevealed ? fields : maskFields(fields);
   }
 }

@@ -2,7 +2,7 @@ import type { FormatInsights } from "../../insights/format-insights.ts";
 import { asText } from "../../model/json.ts";
 import { sentence } from "../../model/phrase.ts";
 import { rowsOfKind } from "../../rules/lookup.ts";
-import { everyPrompt, review } from "./review.ts";
+import { everyPrompt, regressionCases, review } from "./review.ts";
 import { spaced } from "./summaries.ts";
 
 export const avocadoInsights: FormatInsights = {
@@ -19,4 +19,5 @@ export const avocadoInsights: FormatInsights = {
   modelPhases: ["deterministic_plan_generated", "plan_attempt_failed", "plan_generated", "repair_generated"],
   review,
   everyPrompt,
+  regressionCases,
 };

@@ -1,8 +1,15 @@
-import type { Counts, FailedPrompt, PromptTally, RequestCounts, Review } from "../../insights/review.ts";
+import type {
+  Counts,
+  FailedPrompt,
+  PromptTally,
+  RegressionCase,
+  RequestCounts,
+  Review,
+} from "../../insights/review.ts";
 import { everyStep, type StepTest } from "../../insights/scope.ts";
 import { overTime } from "../../insights/series.ts";
 import type { EventIndex } from "../../model/event-index.ts";
-import { asText } from "../../model/json.ts";
+import { asNumber, asText } from "../../model/json.ts";
 import { known, Status, StepKind } from "../../model/step.ts";
 import { type SourceReader, StepView } from "../../model/step-view.ts";
 import type { StepIndex } from "../../model/tables.ts";
@@ -11,6 +18,7 @@ import { explainRates, recommendations } from "./review-advice.ts";
 import { sessions } from "./steps.ts";
 
 const TOP_PROMPTS = 12;
+const MAX_LINES = 20;
 const EXCERPT_LENGTH = 180;
 /** A rate over fewer requests is mostly chance. */
 const LEAST_REQUESTS_PER_BAR = 5;
@@ -67,6 +75,16 @@ function excerptOf(source: SourceReader, request: StepIndex): string | null {
   return text.replace(/\s+/g, " ").trim().slice(0, EXCERPT_LENGTH).toWellFormed();
 }
 
+function failuresAmong(source: SourceReader, requests: StepIndex[]): Failure[] {
+  const { steps } = source.index;
+  return failedAmong(source.index, requests)
+    .sort((a, b) => steps.lastRow[a] - steps.lastRow[b])
+    .map((request): Failure => {
+      const { promptHash, outcome, reasonCategory } = source.fields(steps.lastRow[request]);
+      return { request, hash: asText(promptHash), outcome: asText(outcome), category: asText(reasonCategory) };
+    });
+}
+
 function topFailedPrompts(source: SourceReader, failures: Failure[]): FailedPrompt[] {
   const { events, steps } = source.index;
   return [...Map.groupBy(failures, ({ hash }) => hash)]
@@ -91,12 +109,7 @@ export function review(source: SourceReader, counts: StepTest = everyStep): Revi
   const { index } = source;
   const { steps, symbols } = index;
   const requests = requestsIn(index, counts);
-  const failures = failedAmong(index, requests)
-    .sort((a, b) => steps.lastRow[a] - steps.lastRow[b])
-    .map((request): Failure => {
-      const { promptHash, outcome, reasonCategory } = source.fields(steps.lastRow[request]);
-      return { request, hash: asText(promptHash), outcome: asText(outcome), category: asText(reasonCategory) };
-    });
+  const failures = failuresAmong(source, requests);
   const applied = symbols.find("applied");
   const failureByOutcome = countBy(failures, "outcome");
   const failureByReasonCategory = countBy(failures, "category");
@@ -139,4 +152,25 @@ export function everyPrompt(source: SourceReader, counts: StepTest = everyStep):
     promptExcerpt: excerptOf(source, own[0]),
     ...tally(source.index, own),
   }));
+}
+
+/** A server log has the whole prompt in the line that starts a request. Telemetry has only the excerpt. */
+export function regressionCases(source: SourceReader, counts: StepTest): RegressionCase[] {
+  const { events, steps } = source.index;
+  const failures = failuresAmong(source, requestsIn(source.index, counts));
+  return topFailedPrompts(source, failures).map(({ promptHash, promptExcerpt, ...figures }) => {
+    const own = failures.filter(({ hash }) => hash === promptHash).map(({ request }) => new StepView(source, request));
+    const started = own.find((request) => typeof request.latest("prompt").message === "string");
+    const { message, activeBlockId, activeEditablePath } = started?.latest("prompt") ?? {};
+    const { session, requestedSlug, modelKey, promptLength } = (started ?? own[0]).last;
+    return {
+      promptHash,
+      prompt: started ? asText(message) : promptExcerpt,
+      isExcerpt: !started && promptExcerpt?.length !== promptLength,
+      promptLength: asNumber(promptLength),
+      ...figures,
+      request: { session, slug: requestedSlug, modelKey, activeBlockId, activeEditablePath },
+      lines: own.slice(0, MAX_LINES).map(({ step }) => events.line[steps.lastRow[step]]),
+    };
+  });
 }

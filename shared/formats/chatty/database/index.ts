@@ -32,6 +32,10 @@ export const chattyDatabase: DatabaseFormat = {
     usageRemark: "matched by order",
     linkedFile: dumpOf,
     call: (step) => ({ args: argumentsOf(itemOf(step)) || undefined }),
+    output(step) {
+      const { output, output_preview } = itemOf(step).body;
+      return asText(output ?? output_preview);
+    },
     errorOf: (step) => itemOf(step).error || asText(itemOf(step).body.output),
     message({ first }) {
       const text = textOf(first);
