@@ -22,6 +22,11 @@ export type Status = (typeof Status)[keyof typeof Status];
 export type StatusName = Lowercase<keyof typeof Status>;
 export const STATUS_NAMES = Object.keys(Status).map((name) => name.toLowerCase() as StatusName);
 
+export function statusNamed(name: string): Status | undefined {
+  const status = STATUS_NAMES.indexOf(name as StatusName);
+  return status < 0 ? undefined : (status as Status);
+}
+
 export const StepFlag = {
   /** Counts as a user turn. Which kind of step does so differs by format. */
   UserTurn: 1,

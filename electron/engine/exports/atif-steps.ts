@@ -5,7 +5,16 @@ import { isCall } from "../../../shared/model/totals.ts";
 import { isoTime } from "../../../shared/model/units.ts";
 import type { Reader } from "../pages/reader.ts";
 import type { Forest } from "./forest.ts";
-import { callOf, describeStep, isResponse, textOf, thinkingOf, wholePrompt } from "./step-content.ts";
+import {
+  callOf,
+  describeStep,
+  isResponse,
+  lacksCacheCount,
+  recordedCost,
+  textOf,
+  thinkingOf,
+  wholePrompt,
+} from "./step-content.ts";
 
 /** A trajectory within another: a sub-agent's work, or the steps of an abandoned branch. */
 export type Embedded = { id: string } & ({ subagent: StepView } | { abandoned: StepView[] });
@@ -32,7 +41,7 @@ export function present(fields: Fields): Fields | undefined {
 
 function outcomeOf(step: StepView): Fields {
   return {
-    status: step.status === Status.Ok ? null : STATUS_NAMES[step.status],
+    status: STATUS_NAMES[step.status],
     ending: step.ending || null,
     duration_ms: step.durationMs,
   };
@@ -160,7 +169,7 @@ export class Flattener {
     const extra = {
       ...outcomeOf(step),
       function_name: isLogged || step.kind === StepKind.Subagent ? null : name,
-      is_error: (isFailure(step.status) && isCall(this.#reader.index.steps, step.step)) || null,
+      is_error: isFailure(step.status) || (step.status === Status.Ok ? false : null),
       is_refused: step.status === Status.Refused || null,
     };
     const result = { source_call_id: isLogged ? id : null, content: output || error || null, extra: present(extra) };
@@ -185,8 +194,11 @@ export class Flattener {
       prompt_tokens: wholePrompt(usage),
       completion_tokens: usage.output,
       cached_tokens: usage.cacheRead,
-      cost_usd: usage.costUsd,
-      extra: present({ cache_creation_input_tokens: usage.cacheWrite }),
+      cost_usd: recordedCost(usage),
+      extra: present({
+        cache_creation_input_tokens: usage.cacheWrite,
+        absent_is_unknown: lacksCacheCount(usage) || null,
+      }),
     });
   }
 

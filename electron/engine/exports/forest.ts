@@ -1,6 +1,6 @@
-import { StepFlag, StepKind, type Usage } from "../../../shared/model/step.ts";
+import { StepFlag, StepKind } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
-import { sumUsage } from "../../../shared/model/totals.ts";
+import { sumUsage, type UsageTotals } from "../../../shared/model/totals.ts";
 import { sortByStart } from "../../../shared/model/trace.ts";
 import type { Reader } from "../pages/reader.ts";
 
@@ -56,7 +56,7 @@ export class Forest {
     return this.#usage.of(step);
   }
 
-  sum(entries: readonly number[]): Usage {
+  sum(entries: readonly number[]): UsageTotals {
     return sumUsage(this.reader.index.usage, entries);
   }
 

@@ -26,7 +26,9 @@ export function readerOf(session: Session, source: number): Reader {
 
 /** The files of all open sources. */
 export function openFiles({ sources }: Engine): string[] {
-  return [...sources.values()].flatMap(({ request }) => [request.path]).filter((path) => !isUrl(path));
+  return [...sources.values()]
+    .flatMap(({ request, store }) => [request.path, ...(store?.paths ?? [])])
+    .filter((path) => !isUrl(path));
 }
 
 /** One export, from being asked for until it is written. It holds what its sources held when writing began. */

@@ -6,7 +6,17 @@ import { isCall } from "../../../shared/model/totals.ts";
 import { DAY_MS, hasDate } from "../../../shared/model/units.ts";
 import type { Reader } from "../pages/reader.ts";
 import type { Forest } from "./forest.ts";
-import { callOf, describeStep, isResponse, textOf, thinkingOf, wholePrompt } from "./step-content.ts";
+import {
+  callOf,
+  describeStep,
+  errorOf,
+  isResponse,
+  lacksCacheCount,
+  recordedCost,
+  textOf,
+  thinkingOf,
+  wholePrompt,
+} from "./step-content.ts";
 
 export type Attributes = Record<string, string | number | boolean | null | undefined>;
 
@@ -33,6 +43,11 @@ function messages(role: string, text: string | undefined, thinking: string[] = [
     ...(text ? [{ type: "text", content: text }] : []),
   ];
   return parts.length > 0 ? printJson([{ role, parts }]) : undefined;
+}
+
+function isPartOfAnswer(step: StepView): boolean {
+  const hasRole = step.has(StepFlag.User | StepFlag.Assistant | StepFlag.System);
+  return step.kind === StepKind.Thinking || (step.kind === StepKind.Message && !hasRole);
 }
 
 /** Makes the spans of one conversation: a trace for each user turn, and one for each step outside any. */
@@ -80,7 +95,7 @@ export class SpanMaker {
     if (!isOneCall) yield* this.#modelCalls(span, usage);
     // Readers count a span's tokens only if none below it has any, so a model call's tools stand beside it.
     const owner = isOneCall ? (parent ?? span) : span;
-    for (const child of children) if (!isOneCall || child.kind !== StepKind.Thinking) yield* this.#visit(child, owner);
+    for (const child of children) if (!isOneCall || !isPartOfAnswer(child)) yield* this.#visit(child, owner);
     this.#clock = Math.max(this.#clock, span.end);
   }
 
@@ -100,6 +115,7 @@ export class SpanMaker {
     return {
       name: model ? `chat ${model}` : "chat",
       isModelCall: true,
+      error: step && errorOf(this.#reader, step),
       attributes: {
         "gen_ai.operation.name": "chat",
         "gen_ai.request.model": model,
@@ -109,7 +125,8 @@ export class SpanMaker {
         "gen_ai.usage.output_tokens": usage.output,
         "gen_ai.usage.cache_read.input_tokens": usage.cacheRead,
         "gen_ai.usage.cache_creation.input_tokens": usage.cacheWrite,
-        "gen_ai.usage.cost": usage.costUsd,
+        "gen_ai.usage.cost": recordedCost(usage),
+        "turnscope.absent_is_unknown": (entry !== undefined && lacksCacheCount(usage)) || null,
       },
     };
   }

@@ -3,6 +3,7 @@ import type { Json } from "../../../shared/model/json.ts";
 import { dotted, phraseText } from "../../../shared/model/phrase.ts";
 import { isFailure, type Role, StepFlag, StepKind, type Tokens } from "../../../shared/model/step.ts";
 import type { StepView } from "../../../shared/model/step-view.ts";
+import type { UsageTotals } from "../../../shared/model/totals.ts";
 import type { Reader } from "../pages/reader.ts";
 
 // What the writers of other tools' formats take from a step.
@@ -19,6 +20,16 @@ export function isResponse(step: StepView): boolean {
 /** Both formats count the cache within the prompt. */
 export function wholePrompt({ input, cacheRead, cacheWrite }: Tokens): number | null {
   return input === null ? null : input + (cacheRead ?? 0) + (cacheWrite ?? 0);
+}
+
+/** Readers take a cache count that is left out for 0, unless they are told otherwise. */
+export function lacksCacheCount({ cacheRead, cacheWrite }: Tokens): boolean {
+  return cacheRead === null || cacheWrite === null;
+}
+
+/** An estimate would pass for a record in another tool. */
+export function recordedCost({ costUsd, costBasis }: UsageTotals): number | null {
+  return costBasis === "recorded" ? costUsd : null;
 }
 
 export function textOf({ conversations }: Reader, step: StepView, role: Role): string | undefined {
@@ -39,6 +50,10 @@ export function thinkingOf(reader: Reader, step: StepView): string {
     .join("\n\n");
 }
 
+export function errorOf({ conversations }: Reader, step: StepView): string {
+  return (isFailure(step.status) && conversations.errorOf?.(step)) || "";
+}
+
 export interface CallContent {
   /** Ours, and unique within the conversation. */
   id: string;
@@ -50,7 +65,8 @@ export interface CallContent {
   error: string;
 }
 
-export function callOf({ conversations }: Reader, step: StepView): CallContent {
+export function callOf(reader: Reader, step: StepView): CallContent {
+  const { conversations } = reader;
   const { args, isAltered = false } = conversations.call?.(step) ?? {};
   return {
     id: `call_${step.step - step.conversation.step}`,
@@ -58,6 +74,6 @@ export function callOf({ conversations }: Reader, step: StepView): CallContent {
     args,
     isAltered,
     output: conversations.output?.(step) ?? "",
-    error: (isFailure(step.status) && conversations.errorOf?.(step)) || "",
+    error: errorOf(reader, step),
   };
 }

@@ -17,7 +17,8 @@ function outcomeOf(results: Fields[]): Fields {
       ? "failed"
       : flags.includes(false) && "ok";
   return {
-    status: known || (results.length === 0 ? "no result" : "unknown"),
+    status:
+      known || (results.length === 0 ? "no result" : extras[0].status === "unfinished" ? "unfinished" : "unknown"),
     duration_ms: extras.find((extra) => extra.duration_ms !== undefined)?.duration_ms,
   };
 }
@@ -50,6 +51,11 @@ function* rowsOf(trajectory: Fields, id: string, startedBy: Fields | undefined):
     const outcomes = asList(step.tool_calls).map((call) =>
       outcomeOf(byCall.get(asFields(call).tool_call_id ?? "") ?? []),
     );
+    // Our own exports name the tool of a result whose call was not logged.
+    for (const result of byCall.get(undefined) ?? []) {
+      const tool = asFields(result.extra).function_name;
+      if (tool !== undefined) outcomes.push({ ...outcomeOf([result]), tool });
+    }
     yield {
       record: { type: "step", trajectory_id: id, step, outcomes: outcomes.length > 0 ? outcomes : undefined },
       from: step,

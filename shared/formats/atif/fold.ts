@@ -1,8 +1,8 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
-import { isFailure, known, Status, StepFlag, StepKind } from "../../model/step.ts";
+import { isFailure, known, Status, StepFlag, StepKind, statusNamed } from "../../model/step.ts";
 import type { SymbolId } from "../../model/symbols.ts";
-import { NO_STEP } from "../../model/tables.ts";
+import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import { declareFields, derived, field } from "../../scan/fields.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import {
@@ -10,10 +10,12 @@ import {
   addCall,
   addCompaction,
   addMessage,
+  addResult,
   addUsage,
   endTurn,
   file,
   inclusiveUsage,
+  isSubagent,
   PROMPT,
   startResponse,
   startTurn,
@@ -52,6 +54,13 @@ export const F = declareFields({
   errored: field("flag", "step.actions.*.errored"),
   outcome: field("tag", "outcomes.*.status"),
   durationMs: field("number", "outcomes.*.duration_ms"),
+  // What our own exports add, since ATIF has no place for it.
+  uncalledTool: field("symbol", "outcomes.*.tool"),
+  startsTurn: field("flag", "step.extra.starts_turn"),
+  statedStatus: field("tag", "step.extra.status"),
+  statedEnding: field("tag", "step.extra.ending"),
+  statedDurationMs: field("number", "step.extra.duration_ms"),
+  isAbsentUnknown: field("flag", "step.metrics.extra.absent_is_unknown"),
 });
 
 /** Where a step's blocks stand in its entry. Its calls follow. */
@@ -62,6 +71,14 @@ interface Trajectory extends Thread {
   /** Its steps are not among the records that the format counts. */
   isEmbedded: boolean;
   turnFlags: number;
+  /** How the running turn ends, where its prompt says so. */
+  stated?: Outcome;
+}
+
+interface Outcome {
+  status: Status;
+  ending: string;
+  durationMs: number;
 }
 
 export interface State {
@@ -69,8 +86,6 @@ export interface State {
   /** The last that is no sub-agent. */
   top: SymbolId;
 }
-
-const OUTCOMES: Record<string, Status> = { ok: Status.Ok, failed: Status.Failed, refused: Status.Refused };
 
 /** Call ids repeat between steps, so a call is known by where it stands. -1 is the step itself. */
 function keyOf(trajectory: SymbolId, stepId: number, call: number): number {
@@ -95,15 +110,32 @@ function startTrajectory(state: State, record: ScannedRecord, index: EventIndex)
   return state.trajectories[id];
 }
 
+function statedOutcome(record: ScannedRecord): Outcome | undefined {
+  const status = statusNamed(record.text(F.statedStatus));
+  return status === undefined
+    ? undefined
+    : { status, ending: record.text(F.statedEnding), durationMs: record.number(F.statedDurationMs) };
+}
+
+function impose(index: EventIndex, step: StepIndex, outcome: Outcome | undefined): void {
+  if (!outcome) return;
+  index.settle(step, outcome.status, outcome.ending);
+  index.amend(step, "durationMs", outcome.durationMs);
+}
+
 function foldCalls(thread: Trajectory, record: ScannedRecord, index: EventIndex): boolean {
   const { row } = record;
   for (let position = 0; position < record.itemCount; position++) {
     const call = record.item(position);
+    if (call.has(F.uncalledTool)) {
+      const status = statusNamed(call.text(F.outcome)) ?? Status.Unknown;
+      addResult(thread, index, row, Number.NaN, status, call.symbol(F.uncalledTool));
+    }
     if (!call.has(F.toolName)) continue;
     const key = keyOf(record.symbol(F.trajectory), record.number(F.stepId), position);
     const step = addCall(thread, index, row, Place.Calls + position, call.symbol(F.toolName), key);
     const outcome = call.has(F.errored) ? (call.number(F.errored) === 1 ? "failed" : "ok") : call.text(F.outcome);
-    const status = OUTCOMES[outcome] ?? Status.Unknown;
+    const status = statusNamed(outcome) ?? Status.Unknown;
     index.settle(step, status, outcome === "no result" ? outcome : "");
     index.amend(step, "durationMs", call.number(F.durationMs));
     if (isFailure(status)) index.events.level[row] = Level.Error;
@@ -121,7 +153,7 @@ function foldResponse(thread: Trajectory, record: ScannedRecord, index: EventInd
       record.number(count),
     );
     addUsage(thread, index, {
-      ...inclusiveUsage(prompt, read, written, output),
+      ...inclusiveUsage(prompt, read, written, output, record.number(F.isAbsentUnknown) === 1),
       costUsd: known(record.number(F.costUsd)),
       model,
     });
@@ -131,6 +163,8 @@ function foldResponse(thread: Trajectory, record: ScannedRecord, index: EventInd
     addBlock(thread, index, StepKind.Message, row, Place.Text);
   const hasCalls = foldCalls(thread, record, index);
   endTurn(thread, index, row, Status.Ok);
+  impose(index, thread.response, statedOutcome(record));
+  impose(index, thread.turn, thread.stated);
   if (!hasCalls || index.events.level[row] < Level.Error) index.attach(row, thread.response);
   return hasCalls ? "tool call" : "message";
 }
@@ -141,7 +175,11 @@ function foldStep(thread: Trajectory, record: ScannedRecord, index: EventIndex):
   if (record.number(F.isCopied) === 1) return "copied";
   if (source === "agent") return foldResponse(thread, record, index);
   if (source === "user") {
-    startTurn(thread, index, row, thread.turnFlags);
+    if (record.number(F.startsTurn) === 0) addMessage(thread, index, row, StepFlag.User);
+    else {
+      thread.stated = isSubagent(thread) ? undefined : statedOutcome(record);
+      impose(index, startTurn(thread, index, row, thread.turnFlags), thread.stated);
+    }
     return "prompt";
   }
   if (record.has(F.contextChange)) addCompaction(thread, index, row);

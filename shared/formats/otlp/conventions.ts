@@ -16,6 +16,8 @@ const NAMES = {
   callId: ["gen_ai.tool.call.id", "tool.id"],
   agent: ["gen_ai.agent.name", "agent.name"],
   stopReason: ["gen_ai.response.finish_reasons", "llm.finish_reason"],
+  // What our own exports add, since the conventions have no place for it.
+  status: ["turnscope.status"],
 };
 
 const COUNTS = {
@@ -33,6 +35,15 @@ const COUNTS = {
     "llm.token_count.prompt_details.cache_write",
   ],
   costUsd: ["gen_ai.usage.cost", "llm.cost.total"],
+};
+
+/** More that our own exports add. */
+const MARKS = {
+  startsTurn: ["turnscope.starts_turn"],
+  isAbandoned: ["turnscope.abandoned"],
+  isCallMissing: ["turnscope.call_not_logged"],
+  isDurationUnknown: ["turnscope.duration_unknown"],
+  isAbsentUnknown: ["turnscope.absent_is_unknown"],
 };
 
 export function firstOf(attributes: Fields, keys: readonly string[]): Json | undefined {
@@ -69,6 +80,7 @@ export function describeAi(row: Fields): Fields | undefined {
     role,
     ...pick(attributes, NAMES, (value) => asText(Array.isArray(value) ? value[0] : value)),
     ...counts,
+    ...pick(attributes, MARKS, (value) => value === true),
     hasPrompt: promptIn(row) === undefined ? undefined : true,
     hasAnswer: answer.length > 0 || undefined,
     calls: calls.length > 0 ? calls : undefined,

@@ -1,6 +1,6 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
-import { Status } from "../../model/step.ts";
+import { Status, statusNamed } from "../../model/step.ts";
 import { Table } from "../../model/table.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
@@ -32,12 +32,28 @@ export const F = declareFields({
   costUsd: field("number", "ai.costUsd"),
   hasPrompt: field("flag", "ai.hasPrompt"),
   hasAnswer: field("flag", "ai.hasAnswer"),
+  statedStatus: field("tag", "ai.status"),
+  startsTurn: field("flag", "ai.startsTurn"),
+  isAbandoned: field("flag", "ai.isAbandoned"),
+  isCallMissing: field("flag", "ai.isCallMissing"),
+  isDurationUnknown: field("flag", "ai.isDurationUnknown"),
+  isAbsentUnknown: field("flag", "ai.isAbsentUnknown"),
   requestedId: field("hash", "ai.calls.*.id"),
   requestedName: field("symbol", "ai.calls.*.name"),
 });
 
 export const Role = { None: 0, Other: 1, Model: 2, Tool: 3, Agent: 4 } as const;
-export const Has = { Span: 1, Prompt: 2, Answer: 4, Usage: 8, CutOff: 16 } as const;
+export const Has = {
+  Span: 1,
+  Prompt: 2,
+  Answer: 4,
+  Usage: 8,
+  CutOff: 16,
+  NoTurn: 32,
+  Abandoned: 64,
+  NoCall: 128,
+  ExactCounts: 256,
+} as const;
 
 const ROLES: Record<string, number> = { other: Role.Other, model: Role.Model, tool: Role.Tool, agent: Role.Agent };
 
@@ -60,7 +76,7 @@ export class SignalTable extends Table {
   output = new Float64Array();
   costUsd = new Float64Array();
   role = new Uint8Array();
-  has = new Uint8Array();
+  has = new Uint16Array();
 }
 
 /** The tool calls that models asked for. */
@@ -69,6 +85,10 @@ export class RequestedTable extends Table {
   key = new Float64Array();
   name = new Uint32Array();
   position = new Uint32Array();
+}
+
+function durationOf(record: ScannedRecord): number {
+  return record.number(F.isDurationUnknown) === 1 ? Number.NaN : record.number(F.durationMs);
 }
 
 function classify(record: ScannedRecord, index: EventIndex, isSpan: boolean): void {
@@ -82,8 +102,8 @@ function classify(record: ScannedRecord, index: EventIndex, isSpan: boolean): vo
     isSpan && record.has(F.role) && record.text(F.role) !== "other" ? record.symbol(F.role) : record.symbol(F.signal);
   index.classify(row, kind, isSpan ? (hasFailed ? Level.Error : Level.Info) : logged, record.number(F.time));
   events.target[row] = record.symbol(F.service);
-  events.durationMs[row] = record.number(F.durationMs);
-  if (isSpan) events.status[row] = hasFailed ? Status.Failed : Status.Ok;
+  events.durationMs[row] = durationOf(record);
+  if (isSpan) events.status[row] = statusNamed(record.text(F.statedStatus)) ?? (hasFailed ? Status.Failed : Status.Ok);
 }
 
 /** Only takes notes: parents come after their children, and a trace may be spread over the whole source. */
@@ -101,23 +121,19 @@ export function fold(_state: null, record: ScannedRecord, index: EventIndex): vo
   signals.row[at] = record.row;
   signals.role[at] = role;
   for (const column of ["trace", "conversation", "model"] as const) signals[column][at] = record.symbol(F[column]);
-  for (const column of [
-    "span",
-    "parent",
-    "durationMs",
-    "input",
-    "cacheRead",
-    "cacheWrite",
-    "output",
-    "costUsd",
-  ] as const)
+  for (const column of ["span", "parent", "input", "cacheRead", "cacheWrite", "output", "costUsd"] as const)
     signals[column][at] = record.number(F[column]);
+  signals.durationMs[at] = durationOf(record);
   signals.name[at] =
     (role === Role.Tool ? record.symbol(F.tool) : role === Role.Agent ? record.symbol(F.agent) : 0) ||
     record.symbol(F.name);
   signals.key[at] = record.number(role === Role.Tool ? F.callId : F.responseId);
   signals.has[at] =
     (isSpan ? Has.Span : 0) |
+    (record.number(F.startsTurn) === 0 ? Has.NoTurn : 0) |
+    (record.number(F.isAbandoned) === 1 ? Has.Abandoned : 0) |
+    (record.number(F.isCallMissing) === 1 ? Has.NoCall : 0) |
+    (record.number(F.isAbsentUnknown) === 1 ? Has.ExactCounts : 0) |
     (record.has(F.hasPrompt) ? Has.Prompt : 0) |
     (record.has(F.hasAnswer) ? Has.Answer : 0) |
     (record.has(F.input) || record.has(F.output) ? Has.Usage : 0) |

@@ -73,7 +73,8 @@ class Linker {
     const { role, has } = this.#signals;
     const { nodes, strays } = spanTree(this.#signals, members, this.#startOf);
     const home = this.#home(members, trace);
-    const turn = nodes.some(({ at }) => role[at] !== Role.None) ? this.#openTurn(home, nodes) : home;
+    const isTurn = nodes.some(({ at }) => role[at] !== Role.None) && !(has[nodes[0].at] & Has.NoTurn);
+    const turn = isTurn ? this.#openTurn(home, nodes) : home;
     const wrappers = above(nodes, (at) => role[at] === Role.Model);
     const summing = above(nodes, (at) => (has[at] & Has.Usage) !== 0);
     const steps = new Map<SpanNode | undefined, StepIndex>([[undefined, turn]]);
@@ -103,7 +104,8 @@ class Linker {
     const { row, has, role } = this.#signals;
     const prompts = nodes.map(({ at, others }) => [at, ...others].findLast((one) => has[one] & Has.Prompt));
     const [first] = nodes.filter(({ at }) => role[at] !== Role.None);
-    const turn = index.open(StepKind.Turn, home, row[prompts.find((at) => at !== undefined) ?? first.at], 0, PROMPT);
+    const flags = PROMPT | (has[first.at] & Has.Abandoned ? StepFlag.Abandoned : 0);
+    const turn = index.open(StepKind.Turn, home, row[prompts.find((at) => at !== undefined) ?? first.at], 0, flags);
     index.settle(turn, index.events.status[row[first.at]] as Status);
     this.#cover(
       turn,
@@ -115,7 +117,8 @@ class Linker {
   #openSpan({ at, others, flags }: SpanNode, kind: StepKind, parent: StepIndex): StepIndex {
     const index = this.#index;
     const { row, name, model, has, durationMs } = this.#signals;
-    const own = kind === StepKind.Request ? StepFlag.Assistant : kind === StepKind.Tool ? StepFlag.ToolCall : 0;
+    const isCall = kind === StepKind.Tool && !(has[at] & Has.NoCall);
+    const own = kind === StepKind.Request ? StepFlag.Assistant : isCall ? StepFlag.ToolCall : 0;
     const step = index.open(kind, parent, row[at], (kind === StepKind.Request && model[at]) || name[at], flags | own);
     index.settle(
       step,
@@ -136,7 +139,7 @@ class Linker {
     const { usage, steps } = this.#index;
     const follows = usage.length > 0 && steps.parent[usage.step[usage.length - 1]] === steps.parent[step];
     const used = {
-      ...inclusiveUsage(input[at], cacheRead[at], cacheWrite[at], output[at]),
+      ...inclusiveUsage(input[at], cacheRead[at], cacheWrite[at], output[at], (has[at] & Has.ExactCounts) !== 0),
       costUsd: known(costUsd[at]),
       model: model[at],
     };

@@ -70,6 +70,11 @@ export function explain(row: Fields): Section[] {
     .map((section) => ({ ...section, title: `New input: ${section.title.toLowerCase()}` }));
   return [
     ...noteSection("Error", errorIn(row), "bad"),
+    ...noteSection(
+      "Start made up",
+      attribute(row, ["turnscope.start_made_up"]) === true &&
+        "The source that this was exported from does not say when it began, or on which day.",
+    ),
     ...textSection("Stack", exceptionOf(row)["exception.stacktrace"], "code"),
     ...given,
     ...blocksIn(row, "output").flatMap(blockSections),

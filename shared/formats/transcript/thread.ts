@@ -145,12 +145,19 @@ export function addUsage(thread: Thread, index: EventIndex, used: ReportedUsage)
 }
 
 /** From counts where the prompt includes what the cache gave and took. If it cannot have, it is kept as given. */
-export function inclusiveUsage(prompt: number, cacheRead: number, cacheWrite: number, output: number): ReportedUsage {
+export function inclusiveUsage(
+  prompt: number,
+  cacheRead: number,
+  cacheWrite: number,
+  output: number,
+  isAbsentUnknown = false,
+): ReportedUsage {
+  const absent = isAbsentUnknown ? null : 0;
   const uncached = prompt - (cacheRead || 0) - (cacheWrite || 0);
   return {
     input: known(uncached < 0 ? prompt : uncached),
-    cacheRead: cacheRead || 0,
-    cacheWrite: cacheWrite || 0,
+    cacheRead: known(cacheRead) ?? absent,
+    cacheWrite: known(cacheWrite) ?? absent,
     output: known(output),
     costUsd: null,
   };
