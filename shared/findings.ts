@@ -89,6 +89,6 @@ export interface FindingsApi {
 }
 
 export function placeName(place: EvidencePlace): string {
-  if (place.line !== undefined) return `Line ${formatCount(place.line)}`;
+  if (place.line !== undefined) return `Line ${formatCount(place.line)}${place.file ? ` of ${place.file}` : ""}`;
   return `${place.conversation.slice(0, 8)} · message ${place.message}${place.item === null ? "" : `, item ${place.item}`}`;
 }

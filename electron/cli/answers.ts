@@ -22,8 +22,6 @@ export function summaryAnswer({ format, index }: Reader): SourceTotals & { forma
   return { format: format.id, ...sourceTotals(index) };
 }
 
-export { type EventAnswer, eventAnswer } from "../engine/pages/events.ts";
-
 export interface ConversationAnswer {
   id: string;
   title: string;

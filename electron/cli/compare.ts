@@ -8,11 +8,12 @@ import {
   toolRows,
 } from "../../shared/insights/comparison-tables.ts";
 import { orderLines } from "../../shared/insights/order-diff.ts";
+import { jsonLine, safe } from "../../shared/model/inert.ts";
 import { SEVERITY_TONES } from "../../shared/rules/rule.ts";
 import { compareSides, type Examined } from "../engine/findings/compare.ts";
 import type { Diagnosis } from "../engine/findings/diagnosis.ts";
 import { type CommonOptions, type Opened, openWhole } from "./open.ts";
-import { jsonLine, printLines, safe, table, toned } from "./terminal.ts";
+import { printLines, table, toned } from "./terminal.ts";
 import { findConversation } from "./trace.ts";
 
 /** `SOURCE#ID`, unless a file has that very name. */

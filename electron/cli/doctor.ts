@@ -1,11 +1,12 @@
 import type { EvidencePlace, FindingRow } from "../../shared/findings.ts";
+import { jsonLine, safe } from "../../shared/model/inert.ts";
 import { dotted } from "../../shared/model/phrase.ts";
 import { formatCount, plural } from "../../shared/model/units.ts";
 import { SEVERITIES, SEVERITY_NOUNS, SEVERITY_TONES, type Severity } from "../../shared/rules/rule.ts";
 import { evidencePlace, findingRow } from "../engine/pages/findings.ts";
 import { rulesCaveat } from "./answers.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
-import { jsonLine, printLines, safe, tell, toned } from "./terminal.ts";
+import { printLines, tell, toned } from "./terminal.ts";
 
 const CHECK_TRIPPED = 1;
 const SHOWN_PLACES = 8;

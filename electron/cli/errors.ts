@@ -1,8 +1,9 @@
+import { jsonLine } from "../../shared/model/inert.ts";
 import { errorClusters } from "../engine/pages/errors.ts";
 import { errorAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";
 import { openScoped } from "./scoped.ts";
-import { jsonLine, printLines, table } from "./terminal.ts";
+import { printLines, table } from "./terminal.ts";
 
 const LINES_SHOWN = 3;
 

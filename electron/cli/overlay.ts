@@ -1,10 +1,11 @@
+import { jsonLine, safe } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import type { Overlay } from "../../shared/model/overlay.ts";
 import { bisect } from "../../shared/model/table.ts";
 import { overlayPage } from "../engine/pages/overlays.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
-import { jsonLine, printLines, safe } from "./terminal.ts";
+import { printLines } from "./terminal.ts";
 import { findConversation } from "./trace.ts";
 
 export interface OverlayOptions extends CommonOptions {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
+import { jsonLine } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import type { Tone } from "../../shared/model/phrase.ts";
 import type { Row } from "../../shared/model/tables.ts";
@@ -10,7 +11,7 @@ import { eventObject, eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import type { Entry, View } from "../engine/views/view.ts";
 import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
-import { jsonLine, phraseLine, printLines, tell, toned } from "./terminal.ts";
+import { phraseLine, printLines, tell, toned } from "./terminal.ts";
 
 export interface QueryOptions extends CommonOptions {
   tail?: number;

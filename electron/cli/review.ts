@@ -1,9 +1,10 @@
 import { insightsOf } from "../../shared/formats/insights.ts";
 import { describePrompt, formatRate, type Review, type ReviewSummary, ranked } from "../../shared/insights/review.ts";
+import { jsonLine } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
-import { jsonLine, printLines, table } from "./terminal.ts";
+import { printLines, table } from "./terminal.ts";
 
 export interface ReviewOptions extends CommonOptions {
   session?: string;

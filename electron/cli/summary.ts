@@ -1,9 +1,10 @@
+import { jsonLine } from "../../shared/model/inert.ts";
 import { dotted } from "../../shared/model/phrase.ts";
 import type { SourceTotals } from "../../shared/model/totals.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import { summaryAnswer } from "./answers.ts";
 import { type CommonOptions, openWhole, tellIfListIsCut } from "./open.ts";
-import { jsonLine, printLines, table } from "./terminal.ts";
+import { printLines, table } from "./terminal.ts";
 
 function describeTokens({ input, cacheRead, cacheWrite, output }: SourceTotals["tokens"]): string {
   const counts = Object.entries({ input, "cache read": cacheRead, "cache write": cacheWrite, output });

@@ -3,8 +3,6 @@ import { styleText } from "node:util";
 import { safe } from "../../shared/model/inert.ts";
 import type { Phrase, Tone } from "../../shared/model/phrase.ts";
 
-export { jsonLine, safe } from "../../shared/model/inert.ts";
-
 const STYLES = { strong: "bold", muted: "dim", good: "green", warn: "yellow", bad: "red" } as const;
 const hasColour = process.stdout.isTTY && process.stdout.hasColors();
 

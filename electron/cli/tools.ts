@@ -1,8 +1,9 @@
+import { jsonLine } from "../../shared/model/inert.ts";
 import { formatDuration } from "../../shared/model/units.ts";
 import { toolsAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";
 import { openScoped } from "./scoped.ts";
-import { jsonLine, printLines, table } from "./terminal.ts";
+import { printLines, table } from "./terminal.ts";
 
 const UNKNOWN = "unknown";
 

@@ -1,3 +1,4 @@
+import { jsonLine } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { muted, phraseText, strong } from "../../shared/model/phrase.ts";
 import { StepView } from "../../shared/model/step-view.ts";
@@ -9,7 +10,7 @@ import type { Reader } from "../engine/pages/reader.ts";
 import { stepRow } from "../engine/pages/traces.ts";
 import { conversationAnswer, NO_ID, stepAnswer } from "./answers.ts";
 import { type CommonOptions, openWhole, tellIfListIsCut } from "./open.ts";
-import { jsonLine, phraseLine, printLines, table } from "./terminal.ts";
+import { phraseLine, printLines, table } from "./terminal.ts";
 
 /** By its whole id, or by a beginning that only one has. */
 export function findConversation(reader: Reader, id: string, lister = '"turnscope trace SOURCE"'): StepIndex {

@@ -27,7 +27,7 @@ function rootNamed(reader: Reader, id: string): StepIndex {
 }
 
 function citedEvent(reader: Reader, row: Row, isContext = false): object {
-  return { ...answers.eventAnswer(eventRow(reader, row), isContext), ...cite(reader, { row }) };
+  return { ...eventAnswer(eventRow(reader, row), isContext), ...cite(reader, { row }) };
 }
 
 /** Why an answer may not cover the whole source. */

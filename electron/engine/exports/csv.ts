@@ -28,6 +28,10 @@ function columnsOf({ origins, columns, hasContext }: Material): Column[] {
   const formats = origins.map(({ reader }) => reader.format);
   const all: (Column | false)[] = [
     origins.length > 1 && ["source", (_, { origin }) => origin.name],
+    origins.some(({ reader }) => reader.format.storage === "log" && reader.store.paths.length > 1) && [
+      "file",
+      ({ file }) => file,
+    ],
     ["line", ({ line }) => line],
     formats.some(({ storage }) => storage === "database") && ["message", (_, exported) => storedIndexOf(exported)],
     ...PLAIN_COLUMNS.map((key): Column => [key, (event) => event[key]]),

@@ -68,15 +68,18 @@ export function eventDetail(reader: Reader, row: Row): Omit<EventDetail, keyof C
 }
 
 export interface EventAnswer extends Pick<EventRow, "line" | "level" | "kind" | "durationMs"> {
+  /** Only where it is not the file that the source is named for. */
+  file?: string;
   time: string | null;
   summary: string;
   isContext?: true;
 }
 
 export function eventAnswer(event: EventRow, isContext = false): EventAnswer {
-  const { line, time, level, kind, summary, durationMs } = event;
+  const { line, file, time, level, kind, summary, durationMs } = event;
   return {
     line,
+    ...(file !== null && { file }),
     time: isoTime(time),
     level,
     kind,
