@@ -5,7 +5,7 @@ import { isoTime } from "../../../shared/model/units.ts";
 import { SEVERITIES, type Severity } from "../../../shared/rules/rule.ts";
 import { conversationRoots, lastActive } from "../../engine/pages/conversations.ts";
 import { errorClusters } from "../../engine/pages/errors.ts";
-import { eventDetail, eventRow } from "../../engine/pages/events.ts";
+import { eventAnswer, eventDetail, eventRow } from "../../engine/pages/events.ts";
 import { findingRow } from "../../engine/pages/findings.ts";
 import type { Reader } from "../../engine/pages/reader.ts";
 import { stepDetail } from "../../engine/pages/traces.ts";
