@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useState, useSyncExternalStore } from "react";
 import type { ListingPage, ListingSpec } from "../../shared/discovery.ts";
 import { messageOf } from "../../shared/model/limits.ts";
 import { engine } from "../engine/connection.ts";
@@ -14,30 +14,36 @@ export interface ListingAnswer {
   error?: string;
 }
 
+function watchVisibility(onChange: () => void): () => void {
+  document.addEventListener("visibilitychange", onChange);
+  return () => document.removeEventListener("visibilitychange", onChange);
+}
+
 /** Asks again and again, but only while the list can be seen, so that nothing else costs the disk a look. */
 export function useListing({ folder, filter }: ListingSpec, start: number, count: number): ListingAnswer {
   const isConnected = useApp((state) => state.isConnected);
+  const isHidden = useSyncExternalStore(watchVisibility, () => document.hidden);
   const [answer, setAnswer] = useState<ListingAnswer>({});
   useEffect(() => {
-    if (!isConnected) return undefined;
+    if (!isConnected || isHidden) return undefined;
     let isWanted = true;
     let timer: number | undefined;
     async function ask(): Promise<void> {
-      let next: ListingAnswer | undefined;
+      let next: ListingAnswer;
       try {
-        if (!document.hidden) next = { filter, page: await engine().listing({ folder, filter }, start, count) };
+        next = { filter, page: await engine().listing({ folder, filter }, start, count) };
       } catch (error) {
         next = { error: messageOf(error) };
       }
       if (!isWanted) return;
-      if (next) setAnswer(next);
-      timer = setTimeout(ask, next?.page?.unread ? 0 : POLL_MS);
+      setAnswer(next);
+      timer = setTimeout(ask, next.page?.unread ? 0 : POLL_MS);
     }
     void ask();
     return () => {
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [isConnected, folder, filter, start, count]);
+  }, [isConnected, isHidden, folder, filter, start, count]);
   return answer;
 }
