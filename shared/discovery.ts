@@ -27,8 +27,10 @@ export interface ListingSpec {
 export interface ListingPage extends Page<ListedSource> {
   /** The total without the filter. */
   all: number;
-  /** How many files have yet to be looked into, and may join the list. Asking again goes on with them. */
+  /** How many files have yet to be looked into, and may join the list. */
   unread: number;
+  /** False while files or titles remain to be read. Asking again goes on with them. */
+  isComplete: boolean;
 }
 
 export interface DiscoveryApi {

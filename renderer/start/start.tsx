@@ -144,7 +144,7 @@ export function Start({ folder }: { folder: string | null }): ReactNode {
             onChange={({ target }) => narrow(target.value)}
             onKeyDown={press}
           />
-          <output aria-label="Sources found">{page && tally(page, filter)}</output>
+          <output aria-label="Sources found">{page && tally(page, answer.filter ?? "")}</output>
         </div>
       </div>
       {total === 0 ? (

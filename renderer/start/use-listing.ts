@@ -37,7 +37,7 @@ export function useListing({ folder, filter }: ListingSpec, start: number, count
       }
       if (!isWanted) return;
       setAnswer(next);
-      timer = setTimeout(ask, next.page?.unread ? 0 : POLL_MS);
+      timer = setTimeout(ask, next.page?.isComplete === false ? 0 : POLL_MS);
     }
     void ask();
     return () => {

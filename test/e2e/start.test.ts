@@ -27,6 +27,7 @@ test("lists 5,000 transcripts, keeps up with them, and opens one from the keyboa
   );
   const { page, rows, cursor, filter, shows, timeline, button, problems } = await start([], home);
   await shows("5,000 sources");
+  await rows.getByText("Task 0.").waitFor();
   expect(await rows.first().innerText()).toMatch(/^Claude Code\sTask 0\.\s\/code\/p0\s+1\d min ago\s\d+ B$/);
   expect(await rows.count()).toBeLessThan(50);
 

@@ -96,7 +96,9 @@ describe("listing", () => {
     });
     async function rows(filter = "", start = 0, count = 100) {
       await listing.refresh();
-      return (await listing.page(filter, start, count)).items;
+      let page = await listing.page(filter, start, count);
+      while (!page.isComplete) page = await listing.page(filter, start, count);
+      return page.items;
     }
     return { rows, read, paths: async () => (await rows()).map(({ path }) => relative(home, path)) };
   }

@@ -11,6 +11,8 @@ import { reasonFor } from "../../engine/sources/open-store.ts";
 import { type Opened, prepare, startEngine } from "../open.ts";
 
 const MAX_OPEN_SOURCES = 4;
+/** Reading every title for a filter could outlast a client's patience. */
+const MAX_LISTING_MS = 10_000;
 
 function checked(source: string): string {
   if (isUrl(source)) return source;
@@ -51,8 +53,9 @@ export class Shelf {
   list(filter: string, start: number, count: number): Promise<ListingPage> {
     return this.#inTurn(async () => {
       await this.#listing.refresh();
+      const stopAt = performance.now() + MAX_LISTING_MS;
       let page = await this.#listing.page(filter, start, count);
-      while (page.unread > 0) page = await this.#listing.page(filter, start, count);
+      while (!page.isComplete && performance.now() < stopAt) page = await this.#listing.page(filter, start, count);
       return page;
     });
   }

@@ -1,7 +1,7 @@
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { printJson } from "../../../shared/model/json.ts";
-import { isoTime } from "../../../shared/model/units.ts";
+import { isoTime, plural } from "../../../shared/model/units.ts";
 import { parseQuery } from "../../../shared/query/parse.ts";
 import { SEVERITIES } from "../../../shared/rules/rule.ts";
 import { complaintOf } from "../complaint.ts";
@@ -73,12 +73,16 @@ export function registerTools(server: McpServer, shelf: Shelf): void {
       ...paging(20),
     },
     async ({ filter, offset, limit }) => {
-      const { total, items } = await shelf.list(filter, offset, limit);
+      const { total, items, unread } = await shelf.list(filter, offset, limit);
       const page = paged(total, { offset, limit: items.length }, (position) => {
         const { path, app, title, project, modifiedAt, bytes, isLive } = items[position - offset];
         return { source: path, app, title, project, modified: isoTime(modifiedAt), bytes, live: isLive };
       });
-      return { ...(shelf.given.length > 0 && { given: fitted(shelf.given) }), ...page };
+      return {
+        ...(shelf.given.length > 0 && { given: fitted(shelf.given) }),
+        ...(unread > 0 && { caveats: [`${plural(unread, "older file")} not yet searched. Call again to go on.`] }),
+        ...page,
+      };
     },
   );
   sourceTool(

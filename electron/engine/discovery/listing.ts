@@ -31,8 +31,8 @@ const RECENT_MS = 3_600_000;
 const REST_FACTOR = 50;
 const MIN_REST_MS = 500;
 const SLICE_MS = 10;
-/** How long one answer may spend reading the heads of files that are not shown. */
-const READING_SLICE_MS = 100;
+/** How long one answer may spend reading heads for its filter, and again for its rows. */
+const READING_SLICE_MS = 40;
 /** A file that has grown past this has a head that will not change. */
 const SETTLED_BYTES = 1 << 20;
 
@@ -46,6 +46,10 @@ function measure({ path }: Candidate): Pick<Entry, "modifiedAt" | "bytes"> | und
 
 function isSharedFile({ place }: Entry): boolean {
   return place !== undefined && "file" in place;
+}
+
+function needsHead(entry: Entry): boolean {
+  return entry.head === undefined && !isSharedFile(entry);
 }
 
 /** What lies in an app's own place is listed even while it is empty. */
@@ -102,14 +106,20 @@ export class Listing {
   async page(filter: string, start: number, count: number): Promise<ListingPage> {
     const words = filter.toLowerCase().split(/\s+/).filter(Boolean);
     const { matches, unread } = await this.#matching(words);
-    const items: ListedSource[] = [];
-    let total = matches.length;
-    for (let at = start; at < matches.length && items.length < count; at++) {
-      await this.#readHead(matches[at]);
-      if (isListed(matches[at])) items.push(rowOf(matches[at]));
-      else total--;
-    }
-    return { total, start, items, unread, all: this.#entries.filter(isListed).length };
+    // Rows come at once, and their titles as there is time.
+    const stopAt = performance.now() + READING_SLICE_MS;
+    for (const entry of matches.slice(start, start + count))
+      if (performance.now() < stopAt) await this.#readHead(entry);
+    const listed = matches.filter(isListed);
+    const shown = listed.slice(start, start + count);
+    return {
+      total: listed.length,
+      start,
+      items: shown.map(rowOf),
+      all: this.#entries.filter(isListed).length,
+      unread,
+      isComplete: unread === 0 && !shown.some(needsHead),
+    };
   }
 
   async #matching(words: string[]): Promise<{ matches: Entry[]; unread: number }> {
@@ -123,7 +133,7 @@ export class Listing {
     const matches: Entry[] = [];
     let unread = 0;
     for (const entry of this.#entries) {
-      if (!entry.head && !isSharedFile(entry) && (entry.isDoubtful || !isMatch(entry))) {
+      if (needsHead(entry) && (entry.isDoubtful || !isMatch(entry))) {
         if (performance.now() < stopAt) await this.#readHead(entry);
         else unread++;
       }
@@ -133,7 +143,7 @@ export class Listing {
   }
 
   async #readHead(entry: Entry): Promise<void> {
-    if (entry.head || isSharedFile(entry)) return;
+    if (!needsHead(entry)) return;
     entry.head = (await this.#origin.headOf(entry.path).catch(() => undefined)) ?? "no source";
   }
 
