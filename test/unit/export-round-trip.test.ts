@@ -1,12 +1,12 @@
-import { existsSync, globSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, globSync } from "node:fs";
+import { basename, join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { conversationRoots } from "../../electron/engine/pages/conversations.ts";
 import { fileWith, open, textOf } from "../support/engine.ts";
 import { checkAtif, checkOtlp } from "../support/export-schemas.ts";
-import { exported } from "../support/exports.ts";
+import { exported, jobFor } from "../support/exports.ts";
 import { REFERENCE } from "../support/generator.ts";
-import { copyOf, fixture } from "../support/scratch.ts";
+import { copyOf, fixture, scratchFolder } from "../support/scratch.ts";
 
 const FIXTURES = [
   "tallow/faults.log",
@@ -88,4 +88,35 @@ test("a long OTLP export is many requests, each of which a collector takes", asy
   expect(sizes.length).toBeGreaterThan(1);
   expect(Math.max(...sizes)).toBeLessThan(1e6);
   expect(wholeFigures(await open(path))).toEqual(wholeFigures(original));
+});
+
+test.each(["atif", "otlp"] as const)("%s keeps the words, and which turns failed", async (as) => {
+  const reopened = async (original: Opened, id: string) =>
+    open((await exported(original, as, { conversation: original.conversation(id) })).path);
+  const said = ({ session, conversation }: Opened) =>
+    session
+      .messages(conversation("ca604"), 0, 100)
+      .items.flatMap(({ role, text }) => (text && role !== "system" ? text : []));
+  const database = await open(copyOf("chatty/db/conversations.db"));
+  const copy = await reopened(database, "ca604");
+  expect(said(copy)).toEqual(said(database));
+  expect(copy.tree("ca604").join("\n")).toMatch(/shell_execute.*rm -r .cache \[refused\]/);
+  const telemetry = await open(fixture("avocado/chat-telemetry.ndjson"));
+  const failures = ({ session, id }: Opened) =>
+    session.conversations(id, 0, 10).items.find((row) => row.id === "dev")?.failures;
+  expect(failures(telemetry)).toBeGreaterThan(0);
+  expect(failures(await reopened(telemetry, "dev"))).toBe(failures(telemetry));
+});
+
+test.skipIf(samples.length === 0)("a transcript's sub-agent files are cited, and never written over", async () => {
+  const folder = scratchFolder();
+  cpSync(join(SAMPLES, "claude-code/subagents"), folder, { recursive: true });
+  const [main] = globSync("*.jsonl", { cwd: folder });
+  const [agent] = globSync("**/agent-*.jsonl", { cwd: folder });
+  const original = await open(join(folder, main));
+  for (const as of ["jsonl", "csv", "markdown"] as const)
+    expect((await exported(original, as)).text).toContain(basename(agent));
+  const job = jobFor(original, "csv");
+  await job.saveAs(join(folder, agent));
+  expect(job.status.error).toContain("it belongs to a source");
 });

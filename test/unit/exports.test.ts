@@ -143,6 +143,13 @@ describe("the file", () => {
     expect(readFileSync(path, "utf8")).toBe(textOf("tallow/faults.log"));
   });
 
+  test("is not made in place of a folder", () => {
+    const folder = scratchFolder();
+    for (const path of [folder, join(folder, "new/"), join(folder, "new/file")])
+      expect(turnscope(["export", FAULTS, "--as", "csv", "-o", path]).stderr).toContain("folder");
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
   test("replaces an older one, through a link that stays", () => {
     const [old, link] = [fileWith("old"), scratchFile("link")];
     symlinkSync(old, link);
@@ -231,6 +238,9 @@ describe("a bug report", () => {
       "*a*",
       "<",
       "a",
+      "“",
+      "(",
+      ":",
     ];
     const texts = fc.array(fc.constantFrom(...pieces), { maxLength: 8 }).map((parts) => `${parts.join("")}z`);
     const property = fc.property(texts, (text) => {
@@ -245,7 +255,7 @@ describe("a bug report", () => {
       const page = renderToStaticMarkup(createElement(Markdown, { remarkPlugins: [remarkGfm] }, [...pieces].join("")));
       expect(page.match(/<(?!code|strong)\w+/g)?.join("")).toBe("<h2<h3<p<p<p<pre<p<pre");
     });
-    await fc.assert(property, { seed: 6, numRuns: 150 });
+    await fc.assert(property, { seed: 6, numRuns: 300 });
   });
 
   test("in HTML has only its own elements", () => {

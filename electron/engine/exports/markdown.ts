@@ -8,6 +8,7 @@ import type { TreeRow } from "./report-tree.ts";
 
 /** Words that Markdown or an issue tracker would act on. A backslash does not stop a bare address becoming a link. */
 const LIVE_WORD = /[\\`*_[\]<>&~|@#$]|:\/\/|www\./i;
+const WITHIN_QUOTES = /[^“(](?:.*[^”),.:;])?/;
 const LIST_MARKER = /^(?:[-+=]+|\d+[.)])$/;
 
 function fenceFor(text: string, least: number): string {
@@ -22,9 +23,11 @@ function code(text: string): string {
 
 function inline(text: string): string {
   const words = text.trim().split(/\s+/).map(safe);
-  return words
-    .map((word, at) => (LIVE_WORD.test(word) || (at === 0 && LIST_MARKER.test(word)) ? code(word) : word))
-    .join(" ");
+  const inert = (word: string, at: number): string => {
+    if (at === 0 && LIST_MARKER.test(word)) return code(word);
+    return LIVE_WORD.test(word) ? word.replace(WITHIN_QUOTES, code) : word;
+  };
+  return words.map(inert).join(" ");
 }
 
 function fenced(text: string): string {

@@ -92,16 +92,17 @@ export class SpanMaker {
     const span = this.#span(step, step.has(StepFlag.UserTurn) ? undefined : parent, content);
     yield span;
     this.#clock = span.start;
-    if (!isOneCall) yield* this.#modelCalls(span, usage);
+    if (!isOneCall) yield* this.#modelCalls(span, usage, step);
     // Readers count a span's tokens only if none below it has any, so a model call's tools stand beside it.
     const owner = isOneCall ? (parent ?? span) : span;
     for (const child of children) if (!isOneCall || !isPartOfAnswer(child)) yield* this.#visit(child, owner);
     this.#clock = Math.max(this.#clock, span.end);
   }
 
-  /** Of requests that are known only by what they used. */
-  *#modelCalls(parent: Span, entries: number[]): Generator<Span> {
-    for (const entry of entries) yield this.#span(undefined, parent, this.#modelCall(undefined, entry, []));
+  /** Of requests that are known only by what they used. The last of them gave the answer. */
+  *#modelCalls(parent: Span, entries: number[], answer?: StepView): Generator<Span> {
+    for (const entry of entries)
+      yield this.#span(undefined, parent, this.#modelCall(entry === entries.at(-1) ? answer : undefined, entry, []));
   }
 
   #modelCall(step: StepView | undefined, entry: number | undefined, children: StepView[]): Content {
@@ -126,7 +127,7 @@ export class SpanMaker {
         "gen_ai.usage.cache_read.input_tokens": usage.cacheRead,
         "gen_ai.usage.cache_creation.input_tokens": usage.cacheWrite,
         "gen_ai.usage.cost": recordedCost(usage),
-        "turnscope.absent_is_unknown": (entry !== undefined && lacksCacheCount(usage)) || null,
+        "turnscope.absent_is_unknown": lacksCacheCount(usage) || null,
       },
     };
   }
@@ -167,7 +168,6 @@ export class SpanMaker {
       attributes: {
         "turnscope.kind": STEP_KIND_NAMES[step.kind],
         "turnscope.text": said ?? describeStep(reader, step),
-        "gen_ai.output.messages": output,
       },
     };
   }

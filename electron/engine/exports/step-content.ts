@@ -23,8 +23,8 @@ export function wholePrompt({ input, cacheRead, cacheWrite }: Tokens): number | 
 }
 
 /** Readers take a cache count that is left out for 0, unless they are told otherwise. */
-export function lacksCacheCount({ cacheRead, cacheWrite }: Tokens): boolean {
-  return cacheRead === null || cacheWrite === null;
+export function lacksCacheCount({ input, cacheRead, cacheWrite, output }: Tokens): boolean {
+  return (input ?? output) !== null && (cacheRead === null || cacheWrite === null);
 }
 
 /** An estimate would pass for a record in another tool. */

@@ -8,7 +8,7 @@ import {
   rmSync,
   statSync,
 } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError, messageOf } from "../../../shared/model/limits.ts";
 
@@ -93,6 +93,7 @@ export async function writeWhole(
   };
   try {
     check();
+    if (path.endsWith(sep) || path === "") throw new InputError("name a file, not a folder");
     // A device or a pipe must not be replaced by a file.
     if (statOf(path)?.isFile() === false) await pipeline(text, createWriteStream(path));
     else await replace(realPath(path), ticket, text, check);

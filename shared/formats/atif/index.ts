@@ -88,5 +88,9 @@ export const atif: LogFormat<State> = {
   documents,
   initialState: () => ({ trajectories: {}, top: 0 }),
   fold,
-  ...transcriptWords(entryOf, { nouns: { conversation: "trajectory", turn: "turn" }, linkedFile }),
+  ...transcriptWords(entryOf, {
+    nouns: { conversation: "trajectory", turn: "turn" },
+    title: ({ first }) => asText(asFields(asFields(first.trajectory).extra).title),
+    linkedFile,
+  }),
 };

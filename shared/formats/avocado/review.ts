@@ -14,6 +14,7 @@ import { known, Status, StepKind } from "../../model/step.ts";
 import { type SourceReader, StepView } from "../../model/step-view.ts";
 import type { StepIndex } from "../../model/tables.ts";
 import { isoTime } from "../../model/units.ts";
+import { HIDDEN } from "../../secrets/mask.ts";
 import { explainRates, recommendations } from "./review-advice.ts";
 import { sessions } from "./steps.ts";
 
@@ -163,10 +164,12 @@ export function regressionCases(source: SourceReader, counts: StepTest): Regress
     const started = own.find((request) => typeof request.latest("prompt").message === "string");
     const { message, activeBlockId, activeEditablePath } = started?.latest("prompt") ?? {};
     const { session, requestedSlug, modelKey, promptLength } = (started ?? own[0]).last;
+    // Masking changes the length, and then only the server's limit tells.
+    const keptLength = promptExcerpt?.includes(HIDDEN) ? EXCERPT_LENGTH : (promptExcerpt?.length ?? -1);
     return {
       promptHash,
       prompt: started ? asText(message) : promptExcerpt,
-      isExcerpt: !started && promptExcerpt?.length !== promptLength,
+      isExcerpt: !started && keptLength < (asNumber(promptLength) ?? EXCERPT_LENGTH + 1),
       promptLength: asNumber(promptLength),
       ...figures,
       request: { session, slug: requestedSlug, modelKey, activeBlockId, activeEditablePath },

@@ -13,7 +13,16 @@ import { blocksIn, messagesIn, promptIn, structured } from "./messages.ts";
 
 const ARGUMENTS = ["gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "input.value"];
 const RESULTS = ["gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "output.value"];
-const SUBJECTS = ["url.full", "http.url", "http.target", "url.path", "db.query.text", "db.statement", "input.value"];
+const SUBJECTS = [
+  "url.full",
+  "http.url",
+  "http.target",
+  "url.path",
+  "db.query.text",
+  "db.statement",
+  "turnscope.text",
+  "input.value",
+];
 const NO_TEXT = "The span holds no message text, which an app must opt in to.";
 
 function attribute(row: Fields, keys: readonly string[]): Json | undefined {
