@@ -40,10 +40,12 @@ export interface StepAnswer extends Pick<StepRow, "kind" | "name" | "status" | "
   notes: string[];
   inferred: boolean;
   line: number | null;
+  file?: string;
 }
 
 export function stepAnswer(reader: Reader, trace: Trace, step: StepIndex): StepAnswer {
-  const { events, steps } = reader.index;
+  const { steps } = reader.index;
+  const { line, file } = reader.lineOf(steps.firstRow[step]);
   const { kind, name, status, durationMs, words, badges } = stepRow(reader, trace, step);
   return {
     kind,
@@ -53,7 +55,8 @@ export function stepAnswer(reader: Reader, trace: Trace, step: StepIndex): StepA
     summary: phraseText(words),
     notes: badges.map(({ text }) => text),
     inferred: step !== trace.root && (steps.flags[step] & StepFlag.Inferred) !== 0,
-    line: events.line[steps.firstRow[step]] || null,
+    line,
+    ...(file !== null && { file }),
   };
 }
 

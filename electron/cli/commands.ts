@@ -20,7 +20,7 @@ import { trace } from "./trace.ts";
 import { openWindow } from "./window.ts";
 
 const BAD_INPUT = 2;
-const SOURCE_HELP = "a log, a database, the URL of a server, or - for standard input";
+const SOURCE_HELP = "a log, a database, a folder, the URL of a server, or - for standard input";
 
 function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError("It takes a whole number.");

@@ -1,3 +1,5 @@
+import { statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { EvidencePlace, FindingRow } from "../../shared/findings.ts";
 import { jsonLine, safe } from "../../shared/model/inert.ts";
 import { dotted } from "../../shared/model/phrase.ts";
@@ -13,6 +15,8 @@ const SHOWN_PLACES = 8;
 
 interface Report {
   source: string;
+  /** What the names of its other files count from. */
+  folder: string;
   findings: FindingRow<EvidencePlace>[];
 }
 
@@ -24,10 +28,11 @@ async function examine(path: string, options: CommonOptions): Promise<Report> {
   if (caveat) tell(`${path} ${caveat}`);
   const rows = findings.map((finding) => findingRow(opened, finding, evidencePlace));
   await engine.close(source.request.id);
-  return { source: path === "-" ? path : (source.status.path ?? path), findings: rows };
+  const folder = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? path : dirname(path);
+  return { source: path === "-" ? path : (source.status.path ?? path), folder, findings: rows };
 }
 
-function asJson({ source, findings }: Report): object[] {
+function asJson({ source, folder, findings }: Report): object[] {
   return findings.map(({ rule, severity, title, message, next, count, evidence }) => ({
     rule,
     severity,
@@ -35,23 +40,28 @@ function asJson({ source, findings }: Report): object[] {
     message,
     next,
     count,
-    evidence: evidence.map((place) => (place.line === undefined ? { source, ...place } : { source, line: place.line })),
+    evidence: evidence.map((place) =>
+      place.line === undefined
+        ? { source, ...place }
+        : { source: place.file === null ? source : join(folder, place.file), line: place.line },
+    ),
   }));
 }
 
 function placeOf(place: EvidencePlace): string {
-  if (place.line !== undefined) return `line ${place.line}`;
+  if (place.line !== undefined) return place.file === null ? `line ${place.line}` : `${place.file}:${place.line}`;
   const { conversation, message, item } = place;
   return `${conversation.slice(0, 8)} message ${message}${item === null ? "" : ` item ${item}`}`;
 }
 
 function* asText({ source, findings }: Report): Generator<string> {
   for (const { severity, title, rule, count, message, next, evidence } of findings) {
-    const places = evidence.slice(0, SHOWN_PLACES).map(placeOf).join(", ").replaceAll(", line", ",");
+    const distinct = [...new Set(evidence.map(placeOf))];
+    const places = distinct.slice(0, SHOWN_PLACES).join(", ").replaceAll(", line", ",");
     const times = count > 1 ? ` ×${formatCount(count)}` : "";
     yield `${toned(severity.padEnd(6), SEVERITY_TONES[severity])}  ${toned(title + times, "strong")} ${toned(rule, "muted")}`;
     yield `        ${safe(message)}`;
-    yield `        ${toned(`At ${places}${evidence.length > SHOWN_PLACES ? ", …" : ""}`, "muted")}`;
+    yield `        ${toned(`At ${places}${distinct.length > SHOWN_PLACES ? ", …" : ""}`, "muted")}`;
     yield `        Next: ${safe(next)}`;
     yield "";
   }

@@ -1,4 +1,5 @@
 import { jsonLine } from "../../shared/model/inert.ts";
+import { basename } from "node:path";
 import { errorClusters } from "../engine/pages/errors.ts";
 import { errorAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";
@@ -7,8 +8,9 @@ import { printLines, table } from "./terminal.ts";
 
 const LINES_SHOWN = 3;
 
-function describeLines(lines: number[]): string {
-  return lines.slice(0, LINES_SHOWN).join(", ") + (lines.length > LINES_SHOWN ? ", …" : "") || "none";
+function describeLines(lines: number[], files: (string | null)[] = []): string {
+  const shown = lines.slice(0, LINES_SHOWN).map((line, at) => (files[at] ? `${basename(files[at])}:${line}` : line));
+  return shown.join(", ") + (lines.length > LINES_SHOWN ? ", …" : "") || "none";
 }
 
 export async function errors(path: string, query: string | undefined, options: CommonOptions): Promise<void> {
@@ -16,13 +18,16 @@ export async function errors(path: string, query: string | undefined, options: C
   const clusters = errorClusters(reader, scope).map((cluster) => ({
     ...errorAnswer(reader, cluster),
     lines: cluster.occurrences.flatMap(({ row }) => reader.index.events.line[row] || []),
+    // Where a source spans files: for each line its file, which is null for the one that was named.
+    ...(reader.store.paths.length > 1 &&
+      reader.format.storage === "log" && { files: cluster.occurrences.map(({ row }) => reader.lineOf(row).file) }),
   }));
   if (options.json) return printLines([jsonLine(clusters)]);
   if (clusters.length === 0) return printLines([query ? "No errors match." : "No errors in this source."]);
-  const rows = clusters.map(({ count, lastSeen, lines, message }) => [
+  const rows = clusters.map(({ count, lastSeen, lines, files, message }) => [
     count,
     lastSeen ?? "unknown",
-    describeLines(lines),
+    describeLines(lines, files),
     message,
   ]);
   return printLines(table([["COUNT", "LAST SEEN", "LINES", "MESSAGE"], ...rows]));

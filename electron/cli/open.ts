@@ -33,12 +33,8 @@ function streamAt(path: string): AsyncIterable<Uint8Array> | undefined {
   }
 }
 
-export function startEngine(): Engine {
-  return new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
-}
-
 /** Sets a source up without reading it. */
-export function prepare(path: string, { format, showSecrets = false }: CommonOptions, engine = startEngine()): Opened {
+export function prepare(path: string, { format, showSecrets = false }: CommonOptions, engine = new Engine()): Opened {
   const session = new Session(engine);
   session.revealSecrets(showSecrets);
   const stream = streamAt(path);
@@ -59,7 +55,8 @@ export async function openWhole(path: string, options: CommonOptions): Promise<O
   const opened = prepare(path, options);
   await opened.ended;
   await opened.source.refresh();
-  opened.reader();
+  const { damage } = opened.reader().store;
+  if (damage !== null) tell(`${path}: ${damage}`);
   return opened;
 }
 

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { jsonLine } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
@@ -23,10 +24,10 @@ export interface QueryOptions extends CommonOptions {
 
 const LEVEL_TONES: Record<string, Tone> = { warn: "warn", error: "bad", fatal: "bad" };
 
-function asText({ line, ref, time, level, kind, summary, durationMs }: EventRow): string {
+function asText({ line, file, ref, time, level, kind, summary, durationMs }: EventRow): string {
   const clock = time === null ? "" : (isoTime(time) ?? new Date(time).toISOString().slice(11, -1));
   return [
-    toned(String(line ?? `#${ref.offset}`).padStart(7), "muted"),
+    toned((file ? `${basename(file)}:${line}` : String(line ?? `#${ref.offset}`)).padStart(7), "muted"),
     toned(clock.padEnd(24), "muted"),
     toned((level ?? "").padEnd(5), LEVEL_TONES[level ?? ""] ?? "plain"),
     toned(kind.padEnd(14), "plain"),

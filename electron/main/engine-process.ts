@@ -13,7 +13,7 @@ import type { Order } from "./engine-host.ts";
 /** However fast a log grows, a window hears of it about once a frame. */
 const NOTICE_INTERVAL_MS = 16;
 
-const engine = new Engine({ workerScript: new URL("./worker.cjs", import.meta.url) });
+const engine = new Engine();
 const discovery = new Discovery(engine);
 
 function serve(port: MessagePortMain): void {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { Section } from "../../shared/model/detail.ts";
 import { printJson } from "../../shared/model/json.ts";
 import { dotted, measure } from "../../shared/model/phrase.ts";
-import { formatBytes, formatCount, formatDuration } from "../../shared/model/units.ts";
+import { formatBytes, formatDuration, formatLine } from "../../shared/model/units.ts";
 import type { EventDetail, EventRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
@@ -38,7 +38,7 @@ export function EventInspector({ event }: { event: EventRef }): ReactNode {
 
   const { row, step, sections, fields } = detail;
   const whole = async (): Promise<EventDetail> => (detail.isClipped && (await engine().event(row.ref, true))) || detail;
-  const place = row.line === null ? `message ${row.ref.offset}` : `line ${formatCount(row.line)}`;
+  const place = row.line === null ? `message ${row.ref.offset}` : formatLine({ ...row, line: row.line });
   return (
     <article key={`${row.ref.source} ${row.ref.generation} ${row.ref.offset}`}>
       <h2>

@@ -2,8 +2,8 @@ import { FileSearch } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeCost } from "../../shared/model/cost.ts";
 import { factsSection } from "../../shared/model/detail.ts";
-import { dotted, measure } from "../../shared/model/phrase.ts";
-import { formatCount, formatDuration } from "../../shared/model/units.ts";
+import { dotted, measure, sentence } from "../../shared/model/phrase.ts";
+import { formatCount, formatDuration, formatLine } from "../../shared/model/units.ts";
 import type { StepRef } from "../../shared/protocol.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
@@ -55,9 +55,9 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
             <FileSearch /> Open dump
           </Button>
         )}
-        {events.map(({ ref, line, kind }) => (
+        {events.map(({ ref, line, file, kind }) => (
           <Button key={ref.offset} title={`Show this ${kind} in the timeline`} onClick={() => showInTimeline(ref)}>
-            {line === null ? `Raw message ${ref.offset}` : `Line ${formatCount(line)}`}
+            {line === null ? `Raw message ${ref.offset}` : sentence(formatLine({ line, file }))}
           </Button>
         ))}
       </div>

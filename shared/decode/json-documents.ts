@@ -1,6 +1,7 @@
 import { type Fields, isFields, type Json, printJson, tryParseJson } from "../model/json.ts";
 import { checkRecordLength, MAX_JSON_DEPTH } from "../model/limits.ts";
 import { formatCount } from "../model/units.ts";
+import { withoutEscapes } from "../scan/clean.ts";
 import { Byte } from "../scan/slice.ts";
 import type { Rewriter, Rewritten } from "./rewriter.ts";
 
@@ -18,8 +19,10 @@ export interface Documents {
   records(document: Fields): Extract[] | undefined;
 }
 
-const INDENTED_OR_LISTED = /^(?:(?![[{]).*\r?\n){0,10}?[ \t]*(?:\[\s*\{\s*"|\[\s*\]\s*$|\{[ \t]*\r?\n\s*")/;
+const INDENTED_OR_LISTED = /^(?:(?!\{|\[(?!\w)).*\r?\n){0,10}?[ \t]*(?:\[\s*\{\s*"|\[\s*\]\s*$|\{[ \t]*\r?\n\s*")/;
 const JSON_LINE = /^\s*["{}[\]\d-]/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: it is what is looked for
+const CUT_ESCAPE = /\x1b(?:\[[\d;]*)?$/;
 const STRING_STOP = /["\\\n]/g;
 
 /** A document's objects stand in the text in the order that this visits them. */
@@ -42,6 +45,8 @@ export class JsonDocuments implements Rewriter {
   #done: Rewritten[] = [];
   #line = 1;
   #isInList = false;
+  /** The start of a colour code that the text in hand ends in. */
+  #cutEscape = "";
   /** The object or the stray line that is begun, up to the text in hand. */
   #begun = "";
   #begunAt = 0;
@@ -60,7 +65,8 @@ export class JsonDocuments implements Rewriter {
     this.#formats = formats;
   }
 
-  static recognises(head: string, formats: readonly Documents[]): boolean {
+  static recognises(coloured: string, formats: readonly Documents[]): boolean {
+    const head = withoutEscapes(coloured);
     const lines = head.split("\n").filter((line) => line.trim() !== "");
     const isMostlyJson = lines.filter((line) => JSON_LINE.test(line)).length * 2 >= lines.length;
     return isMostlyJson && (INDENTED_OR_LISTED.test(head) || formats.some(({ sign }) => sign.test(head)));
@@ -71,7 +77,10 @@ export class JsonDocuments implements Rewriter {
     return isLong ? `The JSON object that begins at line ${formatCount(this.#begunAt)} has no end` : undefined;
   }
 
-  push(text: string): Rewritten[] {
+  push(coloured: string): Rewritten[] {
+    const whole = this.#cutEscape + coloured;
+    this.#cutEscape = CUT_ESCAPE.exec(whole.slice(-32))?.[0] ?? "";
+    const text = withoutEscapes(whole.slice(0, whole.length - this.#cutEscape.length));
     for (let at = 0; at < text.length; ) {
       if (this.#open.length > 0) at = this.#readObject(text, at);
       else at = this.#isStray ? this.#readStray(text, at) : this.#readBetween(text, at);

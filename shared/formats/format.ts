@@ -103,6 +103,8 @@ interface FormatBase {
   fieldsOfKind?: readonly string[];
   /** Whether events name the module that logged them, in the index's `target` column. */
   hasTargets?: boolean;
+  /** Whether one record can begin or end several tool calls. */
+  hasManyCallsInRecord?: boolean;
   /** The fields that hold a request's id, for `request:`. */
   requestIdFields?: readonly string[];
   /** Its conversations are only the records that share such an id, so `tool` and `status` stay ordinary fields. */
@@ -113,7 +115,8 @@ interface FormatBase {
   places?(machine: Machine): Place[];
   /** Its own rules, beside those for every format. */
   rules?: readonly Rule[];
-  summarize(fields: Fields, kind: string): Phrase;
+  /** `tool` is the name of the call that the record is filed under, if any. */
+  summarize(fields: Fields, kind: string, tool?: string): Phrase;
   /** What the inspector shows above a record's fields. */
   explain?(fields: Fields, kind: string): Section[];
   conversations?: Conversations;

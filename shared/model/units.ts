@@ -47,3 +47,7 @@ export function formatCost(usd: number): string {
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export function formatLine({ line, file }: { line: number; file?: string | null }): string {
+  return `line ${formatCount(line)}${file ? ` of ${file.split(/[\\/]/).at(-1)}` : ""}`;
+}

@@ -203,16 +203,28 @@ class Planner {
   }
 
   #tool(term: FieldTerm): Plan {
-    const { events, steps, symbols } = this.#index;
-    if (this.#target.format.storage === "log")
+    const { events, steps, symbols, revisions } = this.#index;
+    if (!this.#target.format.hasManyCallsInRecord)
       return this.#byStepName(term, (stepOfRow) => callNames(stepOfRow, steps));
     const matches = textTestOf(term);
-    // A stored message holds many steps, and matches if any of them does.
-    const holds = new Uint8Array(events.length);
-    const isThatTool = (step: number): boolean => isCall(steps, step) && matches(symbols.texts[steps.name[step]]);
-    for (let step = 1; step < steps.length; step++) if (isThatTool(step)) holds[steps.firstRow[step]] = 1;
-    for (let row = 0; row < events.length; row++) if (isThatTool(events.step[row])) holds[row] = 1;
-    return byByte(() => holds, Boolean);
+    const verdicts: boolean[] = [];
+    let holds = new Uint8Array();
+    let revised = 0;
+    // Such a record matches if any of its calls does.
+    const rowsWithTool = (): Uint8Array => {
+      if (holds.length === events.length && revisions.length === revised) return holds;
+      revised = revisions.length;
+      holds = new Uint8Array(events.length);
+      const isThatTool = new Uint8Array(steps.length);
+      for (let step = 1; step < steps.length; step++) {
+        verdicts[steps.name[step]] ??= matches(symbols.texts[steps.name[step]]);
+        if (!isCall(steps, step) || !verdicts[steps.name[step]]) continue;
+        isThatTool[step] = holds[steps.firstRow[step]] = holds[steps.lastRow[step]] = 1;
+      }
+      for (let row = 0; row < events.length; row++) holds[row] |= isThatTool[events.step[row]];
+      return holds;
+    };
+    return byByte(rowsWithTool, Boolean);
   }
 
   #fieldOfKind(term: FieldTerm): Check | undefined {

@@ -1,5 +1,5 @@
 import type { EventIndex } from "../model/event-index.ts";
-import { StepKind } from "../model/step.ts";
+import { Status, StepKind } from "../model/step.ts";
 import { StepView } from "../model/step-view.ts";
 import { bisect } from "../model/table.ts";
 import type { StepIndex } from "../model/tables.ts";
@@ -55,7 +55,9 @@ export const slowTool: Rule = {
     const durations = new Map<number, Float64Array>();
     for (const call of longCalls(index)) {
       const isWaiting = delegations.has(call) || format.conversations?.waitingTools?.includes(nameOf(index, call));
-      if (isWaiting || !(ownDuration(index, call) > MIN_SLOW_MS)) continue;
+      // The time of a refused call is the user's.
+      if (isWaiting || index.steps.status[call] === Status.Refused || !(ownDuration(index, call) > MIN_SLOW_MS))
+        continue;
       const sorted = durations.get(name[call]) ?? durationsOf(index, name[call]);
       durations.set(name[call], sorted);
       const median = sorted.length > MIN_OTHERS ? medianWithout(sorted, durationMs[call]) : undefined;

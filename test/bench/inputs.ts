@@ -33,6 +33,16 @@ export const repeated = (sample: string, name: string) =>
     return 0;
   });
 
+/** A real session over and over, each time with new ids, so that nothing counts as a repeat. */
+export const claudeCode = () =>
+  once("claude-code.jsonl", (path) => {
+    const session = readFileSync(join(REFERENCE, "samples/claude-code/long-session.jsonl"), "utf8");
+    const copies = Math.ceil((MEGABYTES * 1e6) / Buffer.byteLength(session));
+    for (let copy = 0; copy < copies; copy++)
+      appendFileSync(path, session.replace(/"(?:uuid|parentUuid|id|tool_use_id)":"/g, `$&${copy}-`));
+    return copies * session.trimEnd().split("\n").length;
+  });
+
 const turn = (turnIndex: number, name = "bash") =>
   tallow("tool/call", { toolCallId: "t", name, args: { command: "make" } }) +
   tallow("tool/result", { toolCallId: "t", name, ok: turnIndex % 50 > 0, durationMs: turnIndex % 3000 }) +

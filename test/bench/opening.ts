@@ -1,6 +1,6 @@
 import { writeFileSync } from "node:fs";
 import { CLI, fixture, scratchFile } from "../support/scratch.ts";
-import { env, generated, MEGABYTES, pino, repeated } from "./inputs.ts";
+import { claudeCode, env, generated, MEGABYTES, pino, repeated } from "./inputs.ts";
 import { atLeast, median, ms, report, runProcess, under } from "./measure.ts";
 
 const RUNS = 5;
@@ -30,6 +30,7 @@ export function opening() {
   againstLnav("tallow", generated("tallow"), 5);
   againstLnav("Avocado", generated("avocado"), 3);
   againstLnav("tracing", generated("tracing"), 3);
+  againstLnav("Claude Code", claudeCode(), 3);
   againstLnav("pino", pino(), 3);
   againstLnav("Chatty sample with colour, repeated", repeated("chatty/logs/desktop-faults.log", "coloured.log"));
   againstLnav("Avocado server sample, repeated", repeated("avocado/server.log", "server.log"));

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chattyLog } from "../../shared/formats/chatty/index.ts";
 import { Symbols } from "../../shared/model/symbols.ts";
-import { declareFields, type Field, field } from "../../shared/scan/fields.ts";
+import { declareFields, derived, type Field, field } from "../../shared/scan/fields.ts";
 import { type Grammar, jsonLines } from "../../shared/scan/grammar.ts";
 import { hashBytes } from "../../shared/scan/interner.ts";
 import { ScannedRecord } from "../../shared/scan/scanned-record.ts";
@@ -17,17 +17,27 @@ fc.configureGlobal({ seed: 20_270_102, numRuns: 400 });
 function scan(text: string, fields: readonly Field[], grammars: readonly Grammar[]) {
   const { bytes, end } = Slice.of(text);
   const batch = new Scanner(fields, grammars).scan(bytes, end, false);
-  const record = new ScannedRecord(batch, new Symbols());
+  const record = ScannedRecord.over(batch, new Symbols());
+  const valuesOf = (holder: ScannedRecord) =>
+    Object.fromEntries(
+      fields
+        .filter((wanted) => holder.has(wanted))
+        .map((wanted) => [
+          wanted.paths[0],
+          ["symbol", "tag"].includes(wanted.type) ? holder.text(wanted) : holder.number(wanted),
+        ]),
+    );
   return Array.from({ length: batch.records.length / RECORD_WIDTH }, (_, row) => {
     record.moveTo(row, batch.records[row * RECORD_WIDTH + 2], batch.records[row * RECORD_WIDTH + 3]);
-    const read = (wanted: Field) =>
-      wanted.type === "symbol" || wanted.type === "tag" ? record.text(wanted) : record.number(wanted);
-    return record.grammar < 0
-      ? null
-      : Object.fromEntries(
-          fields.filter((wanted) => record.has(wanted)).map((wanted) => [wanted.paths[0], read(wanted)]),
-        );
+    const items = Array.from({ length: record.itemCount }, (_, position) => valuesOf(record.item(position)));
+    return record.grammar < 0 ? null : { ...valuesOf(record), ...byPosition(items) };
   });
+}
+
+function byPosition(items: object[]) {
+  return Object.fromEntries(
+    items.flatMap((item, at) => Object.entries(item).map(([path, value]) => [path.replace("*", `${at}`), value])),
+  );
 }
 
 describe("JSON lines", () => {
@@ -37,6 +47,8 @@ describe("JSON lines", () => {
       name: field("symbol", "d.name"),
       n: field("number", "d.n"),
       ok: field("flag", "ok"),
+      item: field("tag", "d.*.a"),
+      itemLength: derived((text) => text.length, "d.*.name"),
     }),
   );
 
@@ -57,6 +69,7 @@ describe("JSON lines", () => {
       scalar,
       scalar,
       tie("object"),
+      fc.array(tie("object"), { maxLength: 3 }).map((items) => `[${items.join(",")}]`),
       fc.array(tie("value"), { maxLength: 2 }).map((items) => `[${items.join(", ")}]`),
     ),
   }));
@@ -85,11 +98,18 @@ describe("JSON lines", () => {
           ? Number(item)
           : undefined;
     const inner = value.d?.constructor === Object ? value.d : {};
+    const items = (Array.isArray(value.d) ? value.d : []).map((item) =>
+      item?.constructor === Object ? { "d.*.a": asSymbol(item.a), "d.*.name": asSymbol(item.name)?.length } : {},
+    );
     const ok = typeof value.ok === "boolean" ? Number(value.ok) : undefined;
     return Object.fromEntries(
-      Object.entries({ a: asSymbol(value.a), "d.name": asSymbol(inner.name), "d.n": asNumber(inner.n), ok }).filter(
-        ([, item]) => item !== undefined,
-      ),
+      Object.entries({
+        a: asSymbol(value.a),
+        "d.name": asSymbol(inner.name),
+        "d.n": asNumber(inner.n),
+        ok,
+        ...byPosition(items),
+      }).filter(([, item]) => item !== undefined),
     );
   }
 

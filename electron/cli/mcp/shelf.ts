@@ -8,7 +8,7 @@ import { candidatesIn, listingOf, machineListing } from "../../engine/discovery/
 import type { Listing } from "../../engine/discovery/listing.ts";
 import { type Candidate, statsOf } from "../../engine/discovery/walker.ts";
 import { reasonFor } from "../../engine/sources/open-store.ts";
-import { type Opened, prepare, startEngine } from "../open.ts";
+import { type Opened, prepare } from "../open.ts";
 
 const MAX_OPEN_SOURCES = 4;
 /** Reading every title for a filter could outlast a client's patience. */
@@ -32,7 +32,7 @@ export class Shelf {
   /** The sources of the command line, by the names that the model knows them by: a URL may hold a secret. */
   readonly #given: Map<string, string>;
   readonly #format: string | undefined;
-  readonly #engine = startEngine();
+  readonly #engine = new Engine();
   readonly #listing: Listing;
   /** The least recently used comes first. */
   readonly #open = new Map<string, Opened>();

@@ -20,7 +20,11 @@ function isBareText({ index, format }: Reader, row: Row): boolean {
 
 export function summaryOf(reader: Reader, row: Row): Phrase {
   const fields = reader.fields(row);
-  return isBareText(reader, row) ? phrase(muted(fields.text)) : reader.format.summarize(fields, kindOf(reader, row));
+  if (isBareText(reader, row)) return phrase(muted(fields.text));
+  const { events, steps, symbols } = reader.index;
+  const step = events.step[row];
+  const tool = steps.kind[step] === StepKind.Tool ? reader.text(symbols.texts[steps.name[step]]) : undefined;
+  return reader.format.summarize(fields, kindOf(reader, row), tool);
 }
 
 export function eventRow(reader: Reader, row: Row): EventRow {

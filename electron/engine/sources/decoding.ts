@@ -3,7 +3,7 @@ import type { LogFormat } from "../../../shared/formats/format.ts";
 import { rewriterFor } from "../../../shared/formats/index.ts";
 import { InputError } from "../../../shared/model/limits.ts";
 import { Table } from "../../../shared/model/table.ts";
-import { isDatabaseHeader } from "./bytes.ts";
+import { isDatabaseHeader, readBytes } from "./bytes.ts";
 import { Spool } from "./spool.ts";
 import { type Compression, compressionOf, Unpacker } from "./unpacker.ts";
 
@@ -57,6 +57,7 @@ export class Decoding {
   readonly spool = new Spool();
   /** Absent where the lines are the file's own. */
   origins: Origins | undefined;
+  readonly #fd: number;
   readonly #chosen: LogFormat | undefined;
   readonly #compression: Compression | undefined;
   readonly #unpacker: Unpacker | undefined;
@@ -66,11 +67,12 @@ export class Decoding {
   /** Where the unfinished last line begins in the spool. */
   #restAt: number | undefined;
 
-  constructor(head: Buffer, chosen: LogFormat | undefined) {
+  constructor(fd: number, head: Buffer, chosen: LogFormat | undefined) {
     this.spool.unlink();
+    this.#fd = fd;
     this.#chosen = chosen;
     this.#compression = compressionOf(head);
-    this.#unpacker = this.#compression && new Unpacker(this.#compression, (bytes) => this.#take(bytes));
+    this.#unpacker = this.#compression && new Unpacker(this.#compression, fd, (bytes) => this.#take(bytes));
   }
 
   get encoding(): string {
@@ -81,15 +83,15 @@ export class Decoding {
     return this.#unpacker?.damage ?? this.#plan?.rewriter?.damage;
   }
 
-  /** `isLast` says that the file ends with these bytes, for now. */
-  async write(bytes: Buffer, isLast: boolean): Promise<void> {
+  /** Takes the next stretch of the file. `isLast` says that the file ends there, for now. */
+  async decode(start: number, end: number, isLast: boolean): Promise<void> {
     if (this.#restAt !== undefined && this.origins) {
       this.spool.truncate(this.#restAt);
       this.origins.truncate(this.origins.length - 1);
       this.#restAt = undefined;
     }
-    if (this.#unpacker) await this.#unpacker.write(bytes);
-    else this.#take(bytes);
+    if (this.#unpacker) await this.#unpacker.unpackTo(end, isLast);
+    else this.#take(readBytes(this.#fd, start, end));
     if (!isLast) return;
     if (this.#held.length > 0) this.#makePlan();
     const rest = this.#plan?.rewriter?.rest();

@@ -107,7 +107,7 @@ export class LogFile {
     while (decoding && !this.isDecoded && decoding.spool.size <= enough) {
       const start = this.#decodedTo;
       this.#decodedTo = Math.min(this.#length, start + DECODE_BYTES);
-      await decoding.write(readBytes(this.#original, start, this.#decodedTo), this.isDecoded);
+      await decoding.decode(start, this.#decodedTo, this.isDecoded);
       await setImmediate();
     }
     this.#textChanged();
@@ -147,7 +147,7 @@ export class LogFile {
     this.#needs = needs;
     this.#decodedTo = 0;
     this.#decoding = undefined;
-    if (needs !== "") this.#decoding = new Decoding(head, this.#chosen);
+    if (needs !== "") this.#decoding = new Decoding(this.#original, head, this.#chosen);
   }
 
   #textChanged(): void {

@@ -127,7 +127,7 @@ export class LogStore implements Store {
   }
 
   fileOf(row: Row): string | null {
-    return this.#nameOf(this.#indexer.runs.of(row).generation);
+    return row < this.index.events.length ? this.#nameOf(this.#indexer.runs.of(row).generation) : null;
   }
 
   markerAt(row: Row): string | null {
@@ -197,7 +197,8 @@ export class LogStore implements Store {
       const generation = strand.generations[strand.reading];
       const { file } = generation;
       const isNewest = generation === strand.newest;
-      if (isNewest && file.isDecoded && this.#cursors.get(strand)?.version === file.version) break;
+      const last = this.#cursors.get(strand);
+      if (isNewest && file.isDecoded && last?.generation === generation && last.version === file.version) break;
       hasRead = true;
       if (!file.isDecoded) await file.decodeMore();
       if (strand === this.#strands[0] && !this.#chosenFormat && this.#hasOtherFormat(file)) continue;

@@ -5,7 +5,8 @@ import {
   MAX_UNPACKED_BYTES,
   MAX_UNPACKING_RATIO,
 } from "../../../shared/model/limits.ts";
-import { formatBytes, formatCount } from "../../../shared/model/units.ts";
+import { formatCount } from "../../../shared/model/units.ts";
+import { readBytes } from "./bytes.ts";
 
 export type Compression = "gzip" | "zstd";
 
@@ -15,41 +16,49 @@ export function compressionOf(head: Buffer): Compression | undefined {
   return magic.startsWith("1f8b") ? "gzip" : /^(?:28b52ffd|5.2a4d18)$/.test(magic) ? "zstd" : undefined;
 }
 
-const PIECE_BYTES = 1 << 16;
+const PIECE_BYTES = 1 << 18;
+const OUTPUT_BYTES = 1 << 16;
+const PROBE = Buffer.from("probe");
 
-/** Unpacks every member of a compressed file as its bytes come. On damage, what was unpacked before it stands. */
+interface Position {
+  packed: number;
+  unpacked: number;
+}
+
+/** Unpacks every member of a compressed file as it grows. On damage, all that lies before it is still given. */
 export class Unpacker {
+  damage: string | undefined;
   readonly #compression: Compression;
+  readonly #fd: number;
   readonly #onBytes: (bytes: Buffer) => void;
   #stream: Gunzip | undefined;
-  #taken = 0;
-  #unpacked = 0;
-  #stoppedAt: number | undefined;
-  /** Thrown by whoever takes the bytes, or a limit. It is not the file's damage. */
-  #failure: unknown;
+  /** Where the stream stands, and the last place that is known to lie between two members. */
+  #at: Position = { packed: 0, unpacked: 0 };
+  #boundary: Position = { packed: 0, unpacked: 0 };
+  #given = 0;
+  #isStopped = false;
 
-  constructor(compression: Compression, onBytes: (bytes: Buffer) => void) {
+  constructor(compression: Compression, fd: number, onBytes: (bytes: Buffer) => void) {
     if (compression === "zstd" && !zlib.createZstdDecompress)
       throw new InputError("reading zstd needs Node 22.15 or newer; unpack the file first");
     this.#compression = compression;
+    this.#fd = fd;
     this.#onBytes = onBytes;
   }
 
-  get damage(): string | undefined {
-    if (this.#stoppedAt === undefined) return undefined;
-    return `Reading stopped near byte ${formatCount(this.#stoppedAt)}: the rest is not valid ${this.#compression}`;
-  }
-
-  async write(bytes: Buffer): Promise<void> {
-    for (let rest = bytes; rest.length > 0 && this.#stoppedAt === undefined; ) {
-      const used = await this.#feed(rest);
-      this.#taken += used;
-      rest = rest.subarray(used);
-      // A stream stops at the end of a zstd frame, or at zeros after a gzip member.
-      if (rest.length > 0) this.close();
-      if (used === 0) this.#stoppedAt ??= this.#taken;
+  /** `isLast` says that the file ends there, for now. */
+  async unpackTo(end: number, isLast: boolean): Promise<void> {
+    if (this.#isStopped) return;
+    if (await this.#advance(end, PIECE_BYTES)) {
+      if (isLast) await this.#checkEnd();
+      return;
     }
-    if (this.#failure) throw this.#failure;
+    // A stream that fails drops what it had just unpacked, so the last stretch is taken again a byte at a time.
+    const sound = this.#at.packed;
+    this.#rewind();
+    if (await this.#advance(sound, PIECE_BYTES)) await this.#advance(end, 1);
+    this.#isStopped = true;
+    this.damage = `Reading stopped near byte ${formatCount(this.#at.packed)}: the rest is not valid ${this.#compression}`;
   }
 
   close(): void {
@@ -57,42 +66,69 @@ export class Unpacker {
     this.#stream = undefined;
   }
 
-  /** Returns how many of the bytes the stream used. */
-  async #feed(bytes: Buffer): Promise<number> {
-    const stream = this.#stream ?? this.#start();
-    const before = stream.bytesWritten;
-    const error = await new Promise((resolve) => {
-      stream.removeAllListeners("close").once("close", () => resolve(stream.errored));
-      stream.write(bytes, resolve);
-    });
-    while (stream.readableLength > 0) stream.read();
-    const used = stream.bytesWritten - before;
-    if (error) this.#stoppedAt = this.#taken + used;
-    return used;
+  #rewind(): void {
+    this.close();
+    this.#at = { ...this.#boundary };
   }
 
-  #start(): Gunzip {
+  /** Returns whether it got there. */
+  async #advance(end: number, step: number): Promise<boolean> {
+    while (this.#at.packed < end) {
+      const bytes = readBytes(this.#fd, this.#at.packed, Math.min(end, this.#at.packed + step));
+      const { used, hasFailed } = await this.#feed(bytes, (unpacked) => this.#give(unpacked, bytes.length));
+      this.#at.packed += used;
+      if (hasFailed || used === 0) return false;
+      // A stream stops at the end of a zstd frame, and at zeros after a gzip member.
+      if (used === bytes.length) continue;
+      this.#boundary = { ...this.#at };
+      this.close();
+    }
+    return true;
+  }
+
+  /** A stream does not say whether it stands between members, but only there does it unpack another. */
+  async #checkEnd(): Promise<void> {
+    const pack = this.#compression === "gzip" ? zlib.gzipSync : zlib.zstdCompressSync;
+    const answer: Buffer[] = [];
+    await this.#feed(pack(PROBE), (bytes) => answer.push(bytes));
+    const isWhole = Buffer.concat(answer).equals(PROBE);
+    if (isWhole) this.#boundary = { ...this.#at };
+    this.damage = isWhole ? undefined : `The file ends in the middle of its ${this.#compression} data`;
+    this.#rewind();
+  }
+
+  #feed(bytes: Buffer, onData: (bytes: Buffer) => void): Promise<{ used: number; hasFailed: boolean }> {
     const create = this.#compression === "gzip" ? zlib.createGunzip : zlib.createZstdDecompress;
-    const stream = create({ chunkSize: PIECE_BYTES }) as Gunzip;
-    stream.on("error", () => {});
-    stream.on("data", (bytes: Buffer) => {
-      try {
-        this.#checkSize(bytes.length, stream.bytesWritten);
-        this.#onBytes(bytes);
-      } catch (error) {
-        this.#failure = error;
-        stream.destroy(error as Error);
-      }
+    this.#stream ??= create({ chunkSize: OUTPUT_BYTES }).on("error", () => {}) as Gunzip;
+    const stream = this.#stream;
+    const before = stream.bytesWritten;
+    return new Promise((resolve, reject) => {
+      const finish = (): void => {
+        while (!stream.destroyed && stream.readableLength > 0) stream.read();
+        resolve({ used: stream.bytesWritten - before, hasFailed: stream.destroyed });
+      };
+      stream.removeAllListeners("close").removeAllListeners("data").once("close", finish);
+      stream.on("data", (unpacked: Buffer) => {
+        try {
+          onData(unpacked);
+        } catch (error) {
+          reject(error);
+          stream.destroy();
+        }
+      });
+      stream.write(bytes, finish);
     });
-    this.#stream = stream;
-    return stream;
   }
 
-  #checkSize(more: number, packed: number): void {
-    this.#unpacked += more;
-    if (this.#unpacked > MAX_UNPACKED_BYTES)
-      throw new InputError(`it unpacks to more than the limit of ${formatBytes(MAX_UNPACKED_BYTES)}`);
-    if (this.#unpacked > Math.max(FREELY_UNPACKED_BYTES, Math.max(packed, this.#taken) * MAX_UNPACKING_RATIO))
+  #give(bytes: Buffer, inHand: number): void {
+    const start = this.#at.unpacked;
+    this.#at.unpacked += bytes.length;
+    if (this.#at.unpacked <= this.#given) return;
+    if (this.#at.unpacked > MAX_UNPACKED_BYTES)
+      throw new InputError(`it unpacks to more than the limit of ${MAX_UNPACKED_BYTES / 2 ** 30} GiB`);
+    if (this.#at.unpacked > Math.max(FREELY_UNPACKED_BYTES, (this.#at.packed + inHand) * MAX_UNPACKING_RATIO))
       throw new InputError(`it unpacks to more than ${MAX_UNPACKING_RATIO} times its size; unpack it first`);
+    this.#onBytes(bytes.subarray(this.#given - start));
+    this.#given = this.#at.unpacked;
   }
 }

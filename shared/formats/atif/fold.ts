@@ -12,6 +12,7 @@ import {
   addMessage,
   addResult,
   addUsage,
+  coverTime,
   endTurn,
   file,
   inclusiveUsage,
@@ -189,7 +190,7 @@ function foldStep(thread: Trajectory, record: ScannedRecord, index: EventIndex):
 
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
-  const { events, steps } = index;
+  const { events } = index;
   const type = record.text(F.type);
   index.classify(
     row,
@@ -203,7 +204,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
   const thread = begun ?? startTrajectory(state, record, index);
   if (type === "step") {
     if (thread.isEmbedded) index.markAside(row);
-    if (Number.isNaN(steps.start[thread.home])) index.amend(thread.home, "start", events.time[row]);
+    coverTime(thread, index, row);
     events.kind[row] = index.symbols.idOf(foldStep(thread, record, index));
     index.remember(keyOf(record.symbol(F.trajectory), record.number(F.stepId), -1), events.step[row]);
   }

@@ -27,6 +27,7 @@ export function withoutEditorContext(text: string): string {
 
 function kindOfText(whole: string): number {
   const text = whole.trimStart();
+  if (text === "") return Number.NaN;
   if (text.startsWith("<ide_") && withoutEditorContext(text) === "") return Said.EditorContext;
   const said = /^[<[]/.test(text) ? BEGINNINGS.find(([pattern]) => pattern.test(text))?.[1] : undefined;
   return said ?? hashText(`${text.length} ${text.slice(0, HASHED_LENGTH)}${text.slice(-HASHED_LENGTH)}`);

@@ -10,6 +10,7 @@ import {
   addMessage,
   addNote,
   addResult,
+  coverTime,
   endTurn,
   file,
   interrupt,
@@ -189,8 +190,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
     (state.main.home === NO_STEP || steps.name[state.main.home] !== session)
   )
     state.main = threadAt(index.conversation(session, row));
-  if (!(steps.start[state.main.home] >= 0) && state.main.home !== NO_STEP)
-    index.amend(state.main.home, "start", events.time[row]);
+  coverTime(state.main, index, row);
 
   const isSide = record.number(F.isSidechain) === 1;
   const isNewAgent =

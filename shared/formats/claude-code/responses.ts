@@ -47,7 +47,7 @@ function addBlocks(thread: Thread, record: ScannedRecord, index: EventIndex): st
     const block = record.item(position);
     const type = block.text(F.blockType);
     kind = type === "tool_use" ? "tool call" : type.endsWith("thinking") ? "thinking" : "message";
-    if (type === "text") addBlock(thread, index, StepKind.Message, row, position);
+    if (type === "text" && block.has(F.blockSaid)) addBlock(thread, index, StepKind.Message, row, position);
     else if (kind === "thinking") addBlock(thread, index, StepKind.Thinking, row, position);
     else if (kind === "tool call" && index.recall(block.number(F.callId)) === NO_STEP) {
       const call = addCall(thread, index, row, position, block.symbol(F.toolName), block.number(F.callId));

@@ -8,6 +8,7 @@ import {
   addCall,
   addCompaction,
   addResult,
+  coverTime,
   dropCalls,
   endTurn,
   failResponse,
@@ -235,6 +236,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
   index.classify(row, type.replaceAll("_", " "), Level.Info, record.number(F.time));
   let kind: unknown = type === "session_meta" ? header(state, record, index) : undefined;
   state.home ||= index.conversation(0, row);
+  coverTime(state, index, row);
   state.model = record.symbol(F.model) || state.model;
   if (type === "task_started") startRun(state, record, index);
   else if (type === "token_count") foldTokenCount(state, record, index);

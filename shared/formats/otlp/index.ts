@@ -15,6 +15,7 @@ export const otlp: LogFormat<null> = {
   storage: "log",
   payloadKey: "attributes",
   hasTargets: true,
+  hasManyCallsInRecord: true,
   requestIdFields: ["traceId"],
   score: (sample) => scoreBy(sample, ROW, 90),
   fields: Object.values(F),

@@ -161,7 +161,8 @@ class Linker {
     );
     const seen = new Set<number>();
     for (const node of nodes) {
-      for (const call of [node.at, ...node.others].flatMap((at) => this.#requestsBySignal.get(at) ?? [])) {
+      const logs = node.others.filter((at) => !(signals.has[at] & Has.Span));
+      for (const call of [node.at, ...logs].flatMap((at) => this.#requestsBySignal.get(at) ?? [])) {
         const step = steps.get(node) ?? NO_STEP;
         // A wrapper repeats the requests of the span within it.
         if (seen.has(key[call]) || index.steps.kind[step] !== StepKind.Request) continue;

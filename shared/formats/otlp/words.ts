@@ -139,10 +139,11 @@ function label(step: StepView): StepLabel {
     step.kind === StepKind.Tool
       ? describeArguments(argumentsOf(step))
       : subjectOf(step.kind === StepKind.Request ? { ...restOf(step), ai: row.ai } : row);
+  const isNewService = step.parent.kind !== StepKind.Turn && row.service !== step.parent.first.service;
   const error = isFailure(step.status) ? errorIn(row) : "";
   return {
     name: step.name,
-    words: phrase(bad(error), muted(dotted(step.kind === StepKind.Span && asText(row.service), subject))),
+    words: phrase(bad(error), muted(dotted(isNewService && asText(row.service), subject))),
   };
 }
 

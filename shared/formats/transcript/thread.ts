@@ -36,6 +36,16 @@ export function isSubagent({ home, turn }: Thread): boolean {
   return home === turn && home !== NO_STEP;
 }
 
+/** Stretches the conversation's time over a record. Its last row may lie in a sub-agent's file, and be far from its end. */
+export function coverTime({ home }: Thread, index: EventIndex, row: Row): void {
+  const { steps, events } = index;
+  const root = steps.conversation[home];
+  if (root === NO_STEP || Number.isNaN(events.time[row])) return;
+  if (Number.isNaN(steps.start[root])) index.amend(root, "start", events.time[row]);
+  const elapsed = events.time[row] - steps.start[root];
+  if (elapsed > (steps.durationMs[root] || 0)) index.amend(root, "durationMs", elapsed);
+}
+
 /** Files a record that makes no step. */
 export function file({ turn, home }: Thread, index: EventIndex, row: Row): void {
   index.attach(row, turn || home);

@@ -23,8 +23,14 @@ function blockWords(block: Block): Words[] {
   return [block.type === "text" ? plain(brief(block.text)) : muted(brief(block.text))];
 }
 
-function summarize({ blocks, note, error }: Entry): Phrase {
-  const words = phrase(bad(error), ...(error ? [] : blocks.flatMap(blockWords)), muted(brief(note ?? "")));
+function summarize({ blocks, note, error }: Entry, tool: string | undefined): Phrase {
+  const isResult = blocks.length === 1 && blocks[0].type === "result";
+  const words = phrase(
+    isResult && strong(tool),
+    bad(error),
+    ...(error ? [] : blocks.flatMap(blockWords)),
+    muted(brief(note ?? "")),
+  );
   return words.length === 0 && blocks.at(-1)?.type === "thinking" ? phrase(muted("not recorded")) : words;
 }
 
@@ -146,14 +152,15 @@ class Steps {
   }
 }
 
-type Wording = Pick<LogFormat, "summarize" | "explain" | "conversations" | "rules">;
+type Wording = Pick<LogFormat, "summarize" | "explain" | "conversations" | "rules" | "hasManyCallsInRecord">;
 
 /** All the words of a transcript format, from how it reads one record. */
 export function transcriptWords(entryOf: EntryOf, own: Partial<Conversations> = {}): Wording {
   const steps = new Steps(entryOf);
   return {
     rules,
-    summarize: (fields: Fields) => summarize(entryOf(fields)),
+    hasManyCallsInRecord: true,
+    summarize: (fields, _kind, tool) => summarize(entryOf(fields), tool),
     explain: (fields: Fields) => entrySections(entryOf(fields)),
     conversations: {
       nouns: { conversation: "session", turn: "turn" },

@@ -14,6 +14,7 @@ export const chattyDatabase: DatabaseFormat = {
   id: "chatty-db",
   name: "Chatty",
   storage: "database",
+  hasManyCallsInRecord: true,
   places: databasePlaces,
   table: "conversations",
   requiredColumns: ["id", "message_history", "system_traces"],

@@ -1,5 +1,4 @@
 import { messagePattern } from "../../../insights/message-pattern.ts";
-import { sentence } from "../../../model/phrase.ts";
 import { Status, StepKind } from "../../../model/step.ts";
 import { StepView } from "../../../model/step-view.ts";
 import { endOf, nameOf, stepsWithStatus } from "../../../rules/lookup.ts";
@@ -25,7 +24,7 @@ export const stepFailed: Rule = {
   describe({ source, step }) {
     const error = source.format.conversations?.errorOf?.(step);
     return {
-      message: `${sentence(step.name || "a step")} failed${error ? `: ${quote(error)}` : ". The log does not say why."}`,
+      message: `${step.name || "A step"} failed${error ? `: ${quote(error)}` : ". The log does not say why."}`,
       next: "Open it in the trace to see what it was part of, and whether a later try worked.",
     };
   },
