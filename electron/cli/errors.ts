@@ -1,5 +1,5 @@
-import { jsonLine } from "../../shared/model/inert.ts";
 import { basename } from "node:path";
+import { jsonLine } from "../../shared/model/inert.ts";
 import { errorClusters } from "../engine/pages/errors.ts";
 import { errorAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";

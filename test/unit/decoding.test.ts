@@ -149,7 +149,9 @@ describe.each([
     );
     expect([summaries, damage]).toEqual([
       ["one", "two"],
-      expect.stringContaining(`Reading stopped near byte ${packed.length}`),
+      expect.stringMatching(
+        `Reading stopped near byte (${[0, 1, 2, 3, 4].map((more) => packed.length + more).join("|")}):`,
+      ),
     ]);
   });
 

@@ -7,6 +7,7 @@ import { maskText } from "../../../shared/secrets/mask.ts";
 import { candidatesIn, listingOf, machineListing } from "../../engine/discovery/discovery.ts";
 import type { Listing } from "../../engine/discovery/listing.ts";
 import { type Candidate, statsOf } from "../../engine/discovery/walker.ts";
+import { Engine } from "../../engine/engine.ts";
 import { reasonFor } from "../../engine/sources/open-store.ts";
 import { type Opened, prepare } from "../open.ts";
 

@@ -55,7 +55,7 @@ const PRODUCERS: Producer[] = [
 const JUDGED_RECORDS = 40;
 
 export function countObjects(sample: string): number {
-  return countLines(sample, /^[ \t]*\{[ \t]*".*(?:\}[ \t]*|.{3900})$/gm);
+  return countLines(sample, /^[ \t]*\{[ \t]*"(?:.{3900}|.*\}[ \t]*$)/gm);
 }
 
 function isJsonLines(sample: string): boolean {
