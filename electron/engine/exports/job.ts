@@ -103,7 +103,7 @@ export class ExportJob {
   #check(origins: readonly Origin[]): void {
     this.#cancelling.signal.throwIfAborted();
     if (origins.some(({ reader }, at) => this.#sources[at].store?.index !== reader.index))
-      throw new InputError("the source was rewritten or closed during the export");
+      throw new InputError("the source was read anew or closed during the export");
   }
 
   /** The view is one of its own, so that the user may go on to another. */
