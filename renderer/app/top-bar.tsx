@@ -1,4 +1,4 @@
-import { ArrowLeft, ArrowRight, Download, Pause } from "lucide-react";
+import { ArrowLeft, ArrowRight, Download, Pause, SquareChevronRight } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import { FindingsCount } from "../findings/findings-count.tsx";
 import { showTab } from "../state/actions.ts";
@@ -53,8 +53,8 @@ export function TopBar(): ReactNode {
         {isHeld ? <Pause /> : <span className="dot" />}
         {isHeld ? "Paused" : "Following"}
       </button>
-      <Button className="button muted" onClick={() => runCommand("palette")}>
-        Commands {keyLabel("Mod+k")}
+      <Button className="button muted" aria-label="Commands" onClick={() => runCommand("palette")}>
+        <SquareChevronRight /> <span className="when-roomy">Commands {keyLabel("Mod+k")}</span>
       </Button>
     </div>
   );
