@@ -50,6 +50,8 @@ export interface Conversations {
   output?(step: StepView): string | undefined;
   /** Tools that wait for a sub-agent or the user, and so are never slow. */
   waitingTools?: readonly string[];
+  /** Each request of a turn begins with the whole of the one before, which is all that a cache can give back. */
+  resendsHistory?: boolean;
   /** Why a call or a request failed. Absent where the source never says. */
   errorOf?(step: StepView): string;
   /** Set where the source does not record which step used which tokens. */
@@ -179,6 +181,16 @@ export type Format = LogFormat | DatabaseFormat;
 /** How many lines of a sample match. The pattern needs the `g` and `m` flags. */
 export function countLines(sample: string, pattern: RegExp): number {
   return sample.match(pattern)?.length ?? 0;
+}
+
+/**
+ * A pattern for `scoreBy`: a line that opens a JSON object and shows all the members of any one list, in any order.
+ * A member is a key, or a key with a pattern for its text.
+ */
+export function objectWith(...lists: (string | [key: string, text: string])[][]): RegExp {
+  const shows = (member: string | string[]): string =>
+    typeof member === "string" ? `(?=.*"${member}"\\s*:)` : `(?=.*"${member[0]}"\\s*:\\s*"(?:${member[1]})")`;
+  return new RegExp(`^[ \\t]*\\{(?:${lists.map((members) => members.map(shows).join("")).join("|")})`, "gm");
 }
 
 /** For a format with a telling pattern: `base`, and up to 9 more the larger the share of lines that show it. */

@@ -6,6 +6,16 @@ import { endOf, failedCalls, nameOf } from "./lookup.ts";
 import type { Rule } from "./rule.ts";
 import { argumentsInBrief, callName, quote } from "./wording.ts";
 
+const BARE_EXIT = /^(?:Exit code:?|Command exited with code) 1\s*$/;
+
+function nextCheck(status: Status, error: string | undefined): string {
+  if (status === Status.Refused) return "Check whether the model's next step respected the refusal.";
+  if (!error) return "Run the call by hand with the same arguments to see its error.";
+  if (BARE_EXIT.test(error))
+    return "Check whether it was a search or a comparison: those exit with 1 when nothing matches.";
+  return "Check the call's arguments against the error, and whether the model's next step dealt with it.";
+}
+
 export const toolError: Rule = {
   id: "tool_error",
   title: "Tool failed",
@@ -28,9 +38,7 @@ export const toolError: Rule = {
       message: error
         ? `${callName(source, step)} ${verb}: ${quote(error)}`
         : `${[step.name || "A tool", verb, times].join(" ").trimEnd()}. The log does not say why.`,
-      next: error
-        ? "Check the call's arguments against the error, and whether the model's next step dealt with it."
-        : "Run the call by hand with the same arguments to see its error.",
+      next: nextCheck(step.status, error),
     };
   },
 };

@@ -2,15 +2,32 @@ import { findSecrets } from "./find.ts";
 
 const MIN_LENGTH = 6;
 
-/** Code that reads a secret, a placeholder for one, a word, a number or a path. */
 const NO_LEAK = [
-  /[([{<$%*…]|\.\.\./,
-  /^[A-Za-z_]\w*(?:(?:\.|::|->)[A-Za-z_]\w*)+[;,]?$/,
-  /^[A-Za-z_ -]+[.,;:!?]?$/,
+  // Code that reads a secret, or a placeholder for one.
+  /[([{<$%*…]|\.\.\.|x{8}|X{8}/,
+  /^[A-Za-z_]\w*(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+$/,
+  // Words, or a command.
+  /^[A-Za-z_ -]+$/,
+  /^[a-z][a-z\d./-]* +\S/,
+  // A number, or the version of a package with a name such as `jsonwebtoken`.
   /^[\d.,:-]+$/,
-  /^[~.]*\//,
+  /^(?:[\^~v]|[>=]=? ?|workspace:)?\d+\.[\dx]+\.[\dx]+(?:[-+][\w.]+)?(?: .*)?$/,
+  // A path, or an address with nothing to hide.
+  /^[~.]*\/|^[\w./-]+\.(?:[cm]?[jt]sx?|json|ya?ml|toml|py|sh|env|pem|txt|md)$/,
+  /^https?:\/\/[a-z\d.:-]+[a-z/._-]*$/,
   /^\s+[^\n]*$/,
 ];
+
+/** What prose, Markdown or code puts after a value. */
+const CLOSING = /[`.,;:!?)]{1,4}$/;
+/** Pictures and encrypted reasoning are so long that a key's prefix turns up in them by chance. */
+const ENCODED_LENGTH = 64;
+const ENCODED = new RegExp(`^[\\w+/-]{${ENCODED_LENGTH}}$`);
+
+function looksSecret(value: string): boolean {
+  const bare = value.replace(CLOSING, "");
+  return value.length >= MIN_LENGTH && !NO_LEAK.some((pattern) => pattern.test(bare));
+}
 
 /**
  * The secrets in a text that are worth an alarm. Masking hides whatever might be one; this keeps only what looks like
@@ -18,6 +35,7 @@ const NO_LEAK = [
  */
 export function findLeaks(text: string): string[] {
   return findSecrets(text)
+    .filter(([start]) => !ENCODED.test(text.slice(Math.max(0, start - ENCODED_LENGTH), start)))
     .map(([start, end]) => text.slice(start, end))
-    .filter((value) => value.length >= MIN_LENGTH && !NO_LEAK.some((pattern) => pattern.test(value)));
+    .filter(looksSecret);
 }

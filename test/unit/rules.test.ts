@@ -151,6 +151,14 @@ describe("a secret in the clear", () => {
     "SECRET=$SECRET_1",
     '"maxTokens":200000',
     "password=[REDACTED]",
+    '"check:secrets": "node scripts/check.js --all"',
+    '"jsonwebtoken": "^9.0.2", "next-auth": ">=4.24.5 <5", "cookie": "1.0.0-rc.1"',
+    "so `env.API_KEY = undefined` stores text",
+    "apiKey = process.env.API_KEY!;",
+    "secret = config?.secret2",
+    "API_KEY=sk-ant-api03-xxxxxxxxxxxxxxxx",
+    "credentials = keys/service-2.json",
+    `"encrypted_content":"${"gA1b".repeat(40)}_sk-${"A1".repeat(40)}"`,
   ])("%s is none", (text) => expect(findLeaks(text)).toEqual([]));
 
   test("is never missed by the look at its bytes, wherever it stands", async () => {

@@ -230,7 +230,7 @@ describe("Codex", () => {
     expect(log.totals()).toMatchObject({ conversations: 1, userTurns: 1, tokens: { input: 15 } });
     expect(log.tree("a").slice(3, 6)).toEqual([
       "      spawn_agent Look [no end yet]",
-      "        Sub-agent id=b parent_thread_id=a [no end yet] [inferred]",
+      "        Sub-agent Look [no end yet] [inferred]",
       "          User Look",
     ]);
   });
@@ -307,7 +307,7 @@ describe("ATIF", () => {
       "      Thinking Two lookups.",
       "      lookup pears [failed]",
       "      delegate Check stock",
-      "        stock-checker stock-checker · 1.0 · ATIF-v1.7",
+      "        stock-checker Check stock",
       "          User Check stock",
     ]);
     const [{ lines, message }] = await findingsOf(log);

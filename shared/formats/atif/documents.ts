@@ -7,20 +7,34 @@ export function resultsOf(step: Fields): Fields[] {
   return asList(asFields(step.observation).results).map(asFields);
 }
 
-/** v1 has no flag for failure, but some producers add one. */
-function outcomeOf(results: Fields[]): Fields {
-  const extras = results.map(({ extra }) => asFields(extra));
+/** v1 has no flag for failure, but some producers add one: to the result, or else to what it is the result of. */
+function statusOf(results: Fields[], owners: Fields[]): string {
+  const extras = [...results, ...owners].map(({ extra }) => asFields(extra));
   const flags = extras.map((extra) => extra.is_error ?? extra.tool_result_is_error);
-  const known = extras.some((extra) => extra.is_refused === true)
-    ? "refused"
-    : flags.includes(true)
-      ? "failed"
-      : flags.includes(false) && "ok";
-  return {
-    status:
-      known || (results.length === 0 ? "no result" : extras[0].status === "unfinished" ? "unfinished" : "unknown"),
-    duration_ms: extras.find((extra) => extra.duration_ms !== undefined)?.duration_ms,
-  };
+  if (extras.some((extra) => extra.is_refused === true)) return "refused";
+  if (flags.includes(true)) return "failed";
+  if (flags.includes(false)) return "ok";
+  if (results.length === 0) return "no result";
+  return extras[0].status === "unfinished" ? "unfinished" : "unknown";
+}
+
+function outcomeOf(results: Fields[], owners: Fields[] = []): Fields {
+  const durations = results.map(({ extra }) => asFields(extra).duration_ms);
+  return { status: statusOf(results, owners), duration_ms: durations.find((duration) => duration !== undefined) };
+}
+
+function outcomesOf(step: Fields): Fields[] {
+  const calls = asList(step.tool_calls).map(asFields);
+  const byCall = Map.groupBy(resultsOf(step), (result) => result.source_call_id);
+  const outcomes = calls.map((call) =>
+    outcomeOf(byCall.get(call.tool_call_id ?? "") ?? [], calls.length === 1 ? [call, step] : [call]),
+  );
+  // Our own exports name the tool of a result whose call was not logged.
+  for (const result of byCall.get(undefined) ?? []) {
+    const tool = asFields(result.extra).function_name;
+    if (tool !== undefined) outcomes.push({ ...outcomeOf([result]), tool });
+  }
+  return outcomes;
 }
 
 /** For each embedded trajectory's id, the step and the call that started it. */
@@ -47,15 +61,7 @@ function* rowsOf(trajectory: Fields, id: string, startedBy: Fields | undefined):
     from: trajectory,
   };
   for (const step of steps) {
-    const byCall = Map.groupBy(resultsOf(step), (result) => result.source_call_id);
-    const outcomes = asList(step.tool_calls).map((call) =>
-      outcomeOf(byCall.get(asFields(call).tool_call_id ?? "") ?? []),
-    );
-    // Our own exports name the tool of a result whose call was not logged.
-    for (const result of byCall.get(undefined) ?? []) {
-      const tool = asFields(result.extra).function_name;
-      if (tool !== undefined) outcomes.push({ ...outcomeOf([result]), tool });
-    }
+    const outcomes = outcomesOf(step);
     yield {
       record: { type: "step", trajectory_id: id, step, outcomes: outcomes.length > 0 ? outcomes : undefined },
       from: step,
@@ -69,8 +75,16 @@ function* rowsOf(trajectory: Fields, id: string, startedBy: Fields | undefined):
   }
 }
 
+/** How the first line may go on after its brace. Key order is free, so the version may lie beyond the file's head. */
+const BEGINNINGS = [
+  /.*"schema_version"\s*:\s*"(?:ATIF-v)?1\./,
+  /.*"steps"\s*:\s*\[\s*\{.*"step_id"/,
+  /\s*"(?:agent|steps|notes|extra|final_metrics|(?:session|trajectory)_id|subagent_trajectories)"\s*:[^\n]{30000}/,
+];
+const V2_ROW = /\s*"type"\s*:\s*"(?:meta|session|trajectory|step)"/;
+
 export const documents: Documents = {
-  sign: /^\s*\{(?!\s*"type"\s*:\s*"(?:meta|session|trajectory|step)")(?:.*"schema_version"\s*:\s*"(?:ATIF-v)?1\.|.*"steps"\s*:\s*\[\s*\{.*"step_id"|\s*"agent"\s*:\s*\{.*"tool_definitions")/m,
+  sign: new RegExp(`^\\s*\\{(?!${V2_ROW.source})(?:${BEGINNINGS.map(({ source }) => source).join("|")})`, "m"),
   records(document) {
     const { schema_version: version, agent, steps } = document;
     const hasSteps = asList(steps).some(

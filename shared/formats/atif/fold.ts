@@ -124,6 +124,11 @@ function impose(index: EventIndex, step: StepIndex, outcome: Outcome | undefined
   index.amend(step, "durationMs", outcome.durationMs);
 }
 
+function outcomeOf(call: ScannedRecord): string {
+  if (!call.has(F.errored)) return call.text(F.outcome);
+  return call.number(F.errored) === 1 ? "failed" : "ok";
+}
+
 function foldCalls(thread: Trajectory, record: ScannedRecord, index: EventIndex): boolean {
   const { row } = record;
   for (let position = 0; position < record.itemCount; position++) {
@@ -135,7 +140,7 @@ function foldCalls(thread: Trajectory, record: ScannedRecord, index: EventIndex)
     if (!call.has(F.toolName)) continue;
     const key = keyOf(record.symbol(F.trajectory), record.number(F.stepId), position);
     const step = addCall(thread, index, row, Place.Calls + position, call.symbol(F.toolName), key);
-    const outcome = call.has(F.errored) ? (call.number(F.errored) === 1 ? "failed" : "ok") : call.text(F.outcome);
+    const outcome = outcomeOf(call);
     const status = statusNamed(outcome) ?? Status.Unknown;
     index.settle(step, status, outcome === "no result" ? outcome : "");
     index.amend(step, "durationMs", call.number(F.durationMs));

@@ -2,15 +2,27 @@ import { asFields, asList, asNumber, asText, type Fields, type Json, omit } from
 import { dotted, measure, pairs } from "../../model/phrase.ts";
 import { formatCount, formatDuration } from "../../model/units.ts";
 import { type Block, contentText, type Entry, textBlock } from "../transcript/entry.ts";
-import { withoutEditorContext } from "./fields.ts";
+import { DELEGATING_TOOLS, withoutEditorContext } from "./fields.ts";
 
 const TAG = /<\/?(?:local-command-\w+|bash-\w+)>/g;
+const ERROR_TAG = /<\/?tool_use_error>/g;
 
 /** A prompt as the user typed it. */
 function typed(text: string): string {
   const [name, args] = ["name", "args"].map((tag) => new RegExp(`<command-${tag}>([^<]*)`).exec(text)?.[1]);
   if (name !== undefined && text.startsWith("<command-")) return `${name} ${args ?? ""}`.trim();
   return text.startsWith("<") ? withoutEditorContext(text).replace(TAG, "") : text;
+}
+
+function callOf({ id, name, input }: Fields): Block {
+  const agent = DELEGATING_TOOLS.includes(asText(name)) ? asText(asFields(input).subagent_type) : undefined;
+  return { type: "call", id: asText(id), name: asText(name), args: input, agent };
+}
+
+function resultOf({ tool_use_id, content, is_error }: Fields): Block {
+  const text = contentText(content);
+  const isError = is_error === true;
+  return { type: "result", id: asText(tool_use_id), text, isError, bare: isError ? text.replace(ERROR_TAG, "") : text };
 }
 
 function blockOf(value: Json): Block {
@@ -20,14 +32,9 @@ function blockOf(value: Json): Block {
     case "redacted_thinking":
       return { type: "thinking", text: asText(block.thinking) };
     case "tool_use":
-      return { type: "call", id: asText(block.id), name: asText(block.name), args: block.input };
+      return callOf(block);
     case "tool_result":
-      return {
-        type: "result",
-        id: asText(block.tool_use_id),
-        text: contentText(block.content),
-        isError: block.is_error === true,
-      };
+      return resultOf(block);
     default:
       return textBlock(typed(contentText(value)));
   }
@@ -45,7 +52,7 @@ function systemNote(line: Fields): string {
     measure(line.durationMs, formatDuration),
     asText(status),
     asText(cause),
-    asNumber(line.retryAttempt) !== null && `retry ${line.retryAttempt} of ${asText(line.maxRetries)}`,
+    asNumber(line.retryAttempt) !== null && `retry ${asText(line.retryAttempt)} of ${asText(line.maxRetries)}`,
   );
 }
 

@@ -1,5 +1,6 @@
 import { declareFields, derived, field } from "../../scan/fields.ts";
 import { hashText } from "../../scan/interner.ts";
+import type { ScannedRecord } from "../../scan/scanned-record.ts";
 
 /** What a `user` line is, by how its text begins. Any other text gives a hash, which is not negative. */
 export const Said = {
@@ -67,5 +68,13 @@ export const F = declareFields({
   toolName: field("symbol", "message.content.*.name"),
   isError: field("flag", "message.content.*.is_error"),
 });
+
+/** What a `user` line says: editor context counts only where it stands alone. */
+export function saidIn(record: ScannedRecord): number {
+  let said = record.number(F.said);
+  for (let position = 0; position < record.itemCount; position++)
+    if (Number.isNaN(said) || said === Said.EditorContext) said = record.item(position).number(F.blockSaid) || said;
+  return said;
+}
 
 export const DELEGATING_TOOLS = ["Task", "Agent"];

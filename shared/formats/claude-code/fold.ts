@@ -16,12 +16,16 @@ import {
   interrupt,
   isSubagent,
   startTurn,
-  subagentThread,
+  steer,
   type Thread,
   threadAt,
 } from "../transcript/thread.ts";
-import { F, Said } from "./fields.ts";
+import { F, Said, saidIn } from "./fields.ts";
 import { foldResponse } from "./responses.ts";
+import { linkSubagent, startSubagent } from "./subagents.ts";
+
+/** A prompt that follows a result this closely was typed while the tool ran. */
+const STEERING_MS = 5000;
 
 export interface State {
   main: Thread;
@@ -37,32 +41,14 @@ export function initialState(): State {
   return { main: threadAt(), side: threadAt(), agent: 0, command: NO_STEP, commandId: 0 };
 }
 
-/** What a `user` line says: editor context counts only where it stands alone. */
-function saidIn(record: ScannedRecord): number {
-  let said = record.number(F.said);
-  for (let position = 0; position < record.itemCount && (Number.isNaN(said) || said === Said.EditorContext); position++)
-    said = record.item(position).number(F.blockSaid) || said;
-  return said;
-}
-
-function startSubagent(state: State, record: ScannedRecord, index: EventIndex): void {
-  const agent = record.number(F.agent);
-  const named = index.recall(agent);
-  const call = named || (saidIn(record) >= 0 ? index.recall(saidIn(record)) : NO_STEP);
-  const doubt = call === NO_STEP ? StepFlag.Orphan : named === NO_STEP ? StepFlag.Inferred : 0;
-  state.side = subagentThread(index, call || state.main.home, record.row, StepFlag.User | doubt);
-  state.agent = agent || 0;
-  index.remember(agent + 1, state.side.home);
-}
-
-/** A result, or news of a call's progress, says which sub-agent the call started. */
-function linkSubagent(call: StepIndex, agent: number, index: EventIndex): void {
-  if (call === NO_STEP || Number.isNaN(agent) || index.recall(agent) !== NO_STEP) return;
-  index.remember(agent, call);
-  const subagent = index.recall(agent + 1);
-  if (subagent < call) return;
-  if (index.steps.parent[subagent] !== call) index.move(subagent, call);
-  index.setFlag(subagent, StepFlag.Orphan | StepFlag.Inferred, false);
+function foldResult(thread: Thread, record: ScannedRecord, block: ScannedRecord, index: EventIndex): void {
+  const key = block.number(F.callId);
+  const asked = index.recall(key);
+  // A side question replays its parent's results.
+  if (index.steps.lastRow[asked] !== index.steps.firstRow[asked]) return;
+  const failure = record.number(F.isRejected) === 1 ? Status.Refused : Status.Failed;
+  const status = block.number(F.isError) === 1 ? failure : Status.Ok;
+  linkSubagent(addResult(thread, index, record.row, key, status), record, index);
 }
 
 function foldResults(thread: Thread, record: ScannedRecord, index: EventIndex): boolean {
@@ -70,15 +56,7 @@ function foldResults(thread: Thread, record: ScannedRecord, index: EventIndex): 
   for (let position = 0; position < record.itemCount; position++) {
     const block = record.item(position);
     if (block.text(F.blockType) !== "tool_result") continue;
-    const failure = record.number(F.isRejected) === 1 ? Status.Refused : Status.Failed;
-    const call = addResult(
-      thread,
-      index,
-      record.row,
-      block.number(F.callId),
-      block.number(F.isError) === 1 ? failure : Status.Ok,
-    );
-    linkSubagent(call, record.number(F.startedAgent), index);
+    foldResult(thread, record, block, index);
     hasResult = true;
   }
   return hasResult;
@@ -100,6 +78,16 @@ function foldLocalOutput(state: State, record: ScannedRecord, index: EventIndex)
   return "command output";
 }
 
+function foldPrompt(thread: Thread, record: ScannedRecord, index: EventIndex, flags?: number): StepIndex {
+  const { row } = record;
+  const before = thread.turn;
+  const isAfterResult = thread.calls.length === 0 && index.events.time[row] - thread.askedAt < STEERING_MS;
+  if (isAfterResult && !isSubagent(thread)) steer(thread, index, row);
+  const turn = startTurn(thread, index, row, flags);
+  followParent(thread, index, turn, before, record.number(F.uuid), record.number(F.parent));
+  return turn;
+}
+
 function foldUser(state: State, thread: Thread, record: ScannedRecord, index: EventIndex): string {
   const { row } = record;
   if (foldResults(thread, record, index)) return "tool result";
@@ -108,22 +96,30 @@ function foldUser(state: State, thread: Thread, record: ScannedRecord, index: Ev
     addMessage({ ...thread, turn: index.isOpen(thread.turn) ? thread.turn : NO_STEP }, index, row, StepFlag.System);
     return "summary";
   }
-  const said = saidIn(record);
-  if (record.number(F.isMeta) === 1 || said === Said.EditorContext) return "context";
-  if (said === Said.LocalOutput) return foldLocalOutput(state, record, index);
-  if (said === Said.Interrupt) {
-    interrupt(thread, index, row);
-    return "interrupt";
+  if (record.number(F.isMeta) === 1) return "context";
+  switch (saidIn(record)) {
+    case Said.EditorContext:
+      return "context";
+    case Said.LocalOutput:
+      return foldLocalOutput(state, record, index);
+    case Said.Interrupt:
+      interrupt(thread, index, row);
+      return "interrupt";
+    case Said.Shell:
+      addNote(thread, index, row, "shell");
+      return "shell";
+    case Said.Notification:
+      if (index.isOpen(thread.turn)) addMessage(thread, index, row, StepFlag.System);
+      else foldPrompt(thread, record, index, StepFlag.System);
+      return "notification";
+    case Said.Command:
+      state.command = foldPrompt(thread, record, index);
+      state.commandId = record.number(F.uuid);
+      return "command";
+    default:
+      foldPrompt(thread, record, index);
+      return "prompt";
   }
-  if (said === Said.Shell) {
-    addNote(thread, index, row, "shell");
-    return "shell";
-  }
-  const before = thread.turn;
-  const turn = startTurn(thread, index, row, said === Said.Notification ? StepFlag.System : undefined);
-  followParent(thread, index, turn, before, record.number(F.uuid), record.number(F.parent));
-  if (said === Said.Command) Object.assign(state, { command: turn, commandId: record.number(F.uuid) });
-  return said === Said.Notification ? "notification" : said === Said.Command ? "command" : "prompt";
 }
 
 function foldSystem(state: State, thread: Thread, record: ScannedRecord, index: EventIndex): string {
@@ -144,6 +140,19 @@ function foldSystem(state: State, thread: Thread, record: ScannedRecord, index: 
   return "turn end";
 }
 
+function foldProgress(record: ScannedRecord, index: EventIndex): undefined {
+  const call = index.recall(record.number(F.progressOf));
+  index.attach(record.row, call);
+  linkSubagent(call, record, index);
+}
+
+function foldAttachment(thread: Thread, record: ScannedRecord, index: EventIndex): string | undefined {
+  if (record.text(F.subtype) !== "queued_command") return undefined;
+  const isNotification = record.number(F.said) === Said.Notification;
+  addMessage(thread, index, record.row, isNotification ? StepFlag.System : StepFlag.User);
+  return "queued prompt";
+}
+
 /** Returns the kind of event, where the line's type does not give it. */
 function foldLine(state: State, thread: Thread, record: ScannedRecord, index: EventIndex): string | undefined {
   switch (record.text(F.type)) {
@@ -154,28 +163,42 @@ function foldLine(state: State, thread: Thread, record: ScannedRecord, index: Ev
     case "system":
       return foldSystem(state, thread, record, index);
     case "progress":
-      index.attach(record.row, index.recall(record.number(F.progressOf)));
-      linkSubagent(index.recall(record.number(F.progressOf)), record.number(F.startedAgent), index);
-      return undefined;
+      return foldProgress(record, index);
     case "attachment":
-      if (record.text(F.subtype) !== "queued_command") return undefined;
-      addMessage(
-        thread,
-        index,
-        record.row,
-        record.number(F.said) === Said.Notification ? StepFlag.System : StepFlag.User,
-      );
-      return "queued prompt";
+      return foldAttachment(thread, record, index);
     default:
       return undefined;
   }
+}
+
+function beginsSession({ main }: State, record: ScannedRecord, index: EventIndex): boolean {
+  const session = record.symbol(F.session);
+  if (main.home === NO_STEP) return session !== 0 || record.has(F.uuid);
+  return session !== 0 && session !== index.steps.name[main.home];
+}
+
+/** The oldest versions give a sub-agent no id, and its first line no parent. */
+function beginsSubagent({ side, agent }: State, record: ScannedRecord): boolean {
+  if (side.home === NO_STEP) return true;
+  return record.has(F.agent) ? record.number(F.agent) !== agent : !record.has(F.parent);
+}
+
+function threadOf(state: State, record: ScannedRecord, index: EventIndex): Thread {
+  if (beginsSession(state, record, index))
+    state.main = threadAt(index.conversation(record.symbol(F.session), record.row));
+  if (record.number(F.isSidechain) !== 1) return state.main;
+  if (beginsSubagent(state, record)) {
+    state.side = startSubagent(state.main.home, record, index);
+    state.agent = record.number(F.agent) || 0;
+  }
+  return state.side;
 }
 
 const KINDS = new BySymbol((type, symbols) => symbols.idOf(type.replaceAll("-", " ")));
 
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
-  const { events, steps } = index;
+  const { events } = index;
   const session = record.symbol(F.session);
   const uuid = record.number(F.uuid);
   index.classify(row, record.lookUp(F.type, KINDS), Level.Info, record.number(F.time));
@@ -185,19 +208,8 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
     index.attach(row, session === 0 ? state.main.home : index.conversation(session, row));
     return;
   }
-  if (
-    (session !== 0 || (record.has(F.uuid) && state.main.home === NO_STEP)) &&
-    (state.main.home === NO_STEP || steps.name[state.main.home] !== session)
-  )
-    state.main = threadAt(index.conversation(session, row));
+  const thread = threadOf(state, record, index);
   coverTime(state.main, index, row);
-
-  const isSide = record.number(F.isSidechain) === 1;
-  const isNewAgent =
-    state.side.home === NO_STEP ||
-    (record.has(F.agent) ? record.number(F.agent) !== state.agent : !record.has(F.parent));
-  if (isSide && isNewAgent) startSubagent(state, record, index);
-  const thread = isSide ? state.side : state.main;
   const turnBefore = thread.turn;
   const kind = foldLine(state, thread, record, index);
   if (kind !== undefined) events.kind[row] = index.symbols.idOf(kind);

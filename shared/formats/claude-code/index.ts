@@ -1,7 +1,7 @@
 import { asText } from "../../model/json.ts";
 import type { StepView } from "../../model/step-view.ts";
 import { jsonLines } from "../../scan/grammar.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import { type LogFormat, objectWith, scoreBy } from "../format.ts";
 import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { DELEGATING_TOOLS, F } from "./fields.ts";
@@ -13,9 +13,16 @@ function title(session: StepView): string {
   return asText(session.latestWithin("custom title").customTitle ?? session.latestWithin("ai title").aiTitle);
 }
 
-// A line's keys may lie beyond the part of it that detection sees, so its bookkeeping lines count too.
-const LINE =
-  /^[ \t]*\{(?:(?=.*"parentUuid"\s*:)(?=.*"(?:isSidechain|sessionId)"\s*:)|(?=.*"type"\s*:\s*"(?:file-history-snapshot|queue-operation|permission-mode)"))/gm;
+// Detection sees only the start of a long line, which has other keys once they are sorted.
+const LINE = objectWith(
+  ["parentUuid", "isSidechain"],
+  ["parentUuid", "sessionId"],
+  ["isSidechain", "message"],
+  ["isSnapshotUpdate", "messageId"],
+  [["type", "file-history-snapshot|queue-operation|permission-mode"]],
+  [["type", "summary"], "leafUuid"],
+  [["type", "ai-title|custom-title|last-prompt"], "sessionId"],
+);
 
 function sessionOf(head: string): string | undefined {
   return /"sessionId"\s*:\s*"([^"]+)"/.exec(head)?.[1];

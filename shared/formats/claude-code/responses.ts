@@ -1,11 +1,12 @@
 import type { EventIndex } from "../../model/event-index.ts";
-import { known, type ReportedUsage, Status, StepKind } from "../../model/step.ts";
+import { known, type ReportedUsage, Status, StepFlag, StepKind } from "../../model/step.ts";
 import { NO_STEP } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { CUT_OFF } from "../transcript/rules/output-cut.ts";
 import {
   addBlock,
   addCall,
+  addMessage,
   addUsage,
   endTurn,
   failResponse,
@@ -30,12 +31,22 @@ function usageOf(record: ScannedRecord): ReportedUsage {
 }
 
 /** Every line of a response repeats its usage, and the one with the most output is the last word on it. */
-function countUsage(thread: Thread, record: ScannedRecord, index: EventIndex): void {
-  if (!record.has(F.output) || record.text(F.model) === SYNTHETIC) return;
+function countUsage(thread: Thread, record: ScannedRecord, index: EventIndex, isReplay = false): void {
+  if (!(record.has(F.output) || record.has(F.input)) || record.text(F.model) === SYNTHETIC) return;
   const key = record.number(F.response) + 1;
   const entry = index.recall(key) - 1;
-  if (entry < 0) index.remember(key, addUsage(thread, index, usageOf(record)) + 1);
-  else if (record.number(F.output) > index.usage.output[entry]) index.replaceUsage(entry, usageOf(record));
+  if (entry >= 0) {
+    if (record.number(F.output) > (index.usage.output[entry] || 0)) index.replaceUsage(entry, usageOf(record));
+  } else if (!isReplay) index.remember(key, addUsage(thread, index, usageOf(record)) + 1);
+}
+
+function addToolUse(thread: Thread, block: ScannedRecord, index: EventIndex, position: number): void {
+  const key = block.number(F.callId);
+  if (index.recall(key) !== NO_STEP) return;
+  const call = addCall(thread, index, block.row, position, block.symbol(F.toolName), key);
+  // Until a result names the sub-agent, its file is known by the prompt that it was given.
+  const prompt = block.number(F.blockSaid);
+  if (prompt >= 0 && DELEGATING_TOOLS.includes(block.text(F.toolName))) index.remember(prompt, call);
 }
 
 /** Returns the kind of event, by the last block. */
@@ -46,14 +57,15 @@ function addBlocks(thread: Thread, record: ScannedRecord, index: EventIndex): st
   for (let position = 0; position < record.itemCount; position++) {
     const block = record.item(position);
     const type = block.text(F.blockType);
-    kind = type === "tool_use" ? "tool call" : type.endsWith("thinking") ? "thinking" : "message";
-    if (type === "text" && block.has(F.blockSaid)) addBlock(thread, index, StepKind.Message, row, position);
-    else if (kind === "thinking") addBlock(thread, index, StepKind.Thinking, row, position);
-    else if (kind === "tool call" && index.recall(block.number(F.callId)) === NO_STEP) {
-      const call = addCall(thread, index, row, position, block.symbol(F.toolName), block.number(F.callId));
-      // Until a result names the sub-agent, its file is known by the prompt that it was given.
-      if (block.number(F.blockSaid) >= 0 && DELEGATING_TOOLS.includes(block.text(F.toolName)))
-        index.remember(block.number(F.blockSaid), call);
+    if (type === "tool_use") {
+      addToolUse(thread, block, index, position);
+      kind = "tool call";
+    } else if (type.endsWith("thinking")) {
+      addBlock(thread, index, StepKind.Thinking, row, position);
+      kind = "thinking";
+    } else {
+      if (type === "text" && block.has(F.blockSaid)) addBlock(thread, index, StepKind.Message, row, position);
+      kind = "message";
     }
   }
   return kind;
@@ -62,9 +74,16 @@ function addBlocks(thread: Thread, record: ScannedRecord, index: EventIndex): st
 /** Returns the kind of event. */
 export function foldResponse(thread: Thread, record: ScannedRecord, index: EventIndex): string {
   const { row } = record;
+  const isApiError = record.number(F.isApiError) === 1;
+  // Such as "No response requested", which would pass an interrupted turn off as answered.
+  if (!isApiError && record.text(F.model) === SYNTHETIC && !index.isOpen(thread.turn)) {
+    addMessage(thread, index, row, StepFlag.System);
+    return "notice";
+  }
   const begun = index.recall(record.number(F.response));
   if (begun !== NO_STEP && index.steps.parent[begun] !== thread.turn) {
     index.attach(row, thread.turn || thread.home);
+    countUsage(thread, record, index, true);
     return "replayed";
   }
   if (begun === NO_STEP) {
@@ -79,12 +98,12 @@ export function foldResponse(thread: Thread, record: ScannedRecord, index: Event
   const kind = addBlocks(thread, record, index);
   const stopReason = record.text(F.stopReason);
   if (stopReason === "max_tokens") index.settle(thread.response, Status.Ok, CUT_OFF);
-  if (record.number(F.isApiError) === 1) {
+  if (isApiError) {
     failResponse(thread, index, row, "API error");
     return "API error";
   }
   // Many versions give no reason for stopping, so text with nothing left to wait for is taken as the end.
-  if (kind === "message" && stopReason !== "tool_use" && thread.calls.length === 0)
-    endTurn(thread, index, row, Status.Ok);
+  const isLast = stopReason === "" ? kind === "message" : stopReason !== "tool_use";
+  if (isLast && thread.calls.length === 0) endTurn(thread, index, row, Status.Ok);
   return kind;
 }

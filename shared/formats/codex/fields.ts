@@ -1,8 +1,9 @@
 import { asFields, tryParseJson } from "../../model/json.ts";
 import { declareFields, derived, type FieldSpec, field } from "../../scan/fields.ts";
+import type { ScannedRecord } from "../../scan/scanned-record.ts";
 
 const EXIT_LINE = /^(?:Process exited with code|Exit code:) (?!0$)-?\d+$/m;
-const FAILED_START = /^(?:Script failed|[\w.-]+ failed\b|apply_patch verification failed)/;
+const FAILED_START = /^(?:Script failed|[a-z][\w.-]* failed\b|apply_patch verification failed)/;
 const INJECTED = /^\s*(?:<(?:environment_context|user_instructions|turn_aborted)>|# AGENTS\.md instructions)/;
 
 /** A result has no flag for this. */
@@ -56,3 +57,8 @@ export const F = declareFields({
   totalCacheWrite: inTotal("cache_write_input_tokens"),
   totalOutput: inTotal("output_tokens"),
 });
+
+/** The oldest header has no type. */
+export function typeOf(record: ScannedRecord): string {
+  return record.text(F.payloadType) || record.text(F.type) || "session_meta";
+}

@@ -1,5 +1,5 @@
 import { jsonLines } from "../../scan/grammar.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import { type LogFormat, objectWith, scoreBy } from "../format.ts";
 import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { F } from "./fields.ts";
@@ -7,8 +7,16 @@ import { fold } from "./fold.ts";
 import { places } from "./places.ts";
 import { initialState, type State } from "./state.ts";
 
-const LINE =
-  /^[ \t]*\{(?:(?=.*"type"\s*:\s*"(?:session_meta|response_item|event_msg|turn_context)")(?=.*"payload"\s*:)|\s*"record_type"\s*:\s*"state"|(?=.*"type"\s*:\s*"function_call_output")(?=.*"call_id"\s*:))/gm;
+const LINE = objectWith(
+  [["type", "session_meta|response_item|event_msg|turn_context"], "payload"],
+  // With its keys sorted, a header's type lies beyond what detection sees of it.
+  ["payload", "base_instructions"],
+  ["payload", "cli_version", "cwd"],
+  // The oldest files.
+  [["id", "[\\da-f-]{36}"], "instructions"],
+  [["record_type", "state"]],
+  [["type", "function_call_output"], "call_id"],
+);
 
 const fields = Object.values(F);
 

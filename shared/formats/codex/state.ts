@@ -1,5 +1,6 @@
+import type { EventIndex } from "../../model/event-index.ts";
 import type { SymbolId } from "../../model/symbols.ts";
-import { NO_STEP, type StepIndex } from "../../model/tables.ts";
+import { NO_STEP, type Row, type StepIndex } from "../../model/tables.ts";
 import { type Thread, threadAt } from "../transcript/thread.ts";
 
 export interface State extends Thread {
@@ -20,6 +21,13 @@ export interface State extends Thread {
   /** The running totals as last reported, and the entry that was counted for them. */
   totals: number[];
   entry: number;
+}
+
+/** A fork stamps all that it copies within this time of its header. */
+const COPYING_MS = 1000;
+
+export function isBeingCopied({ forkedAt }: State, index: EventIndex, row: Row): boolean {
+  return index.events.time[row] - forkedAt < COPYING_MS;
 }
 
 export function initialState(): State {

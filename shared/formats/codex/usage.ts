@@ -26,7 +26,7 @@ function count(
   state.openResponse = NO_STEP;
 }
 
-export function foldTokenCount(state: State, record: ScannedRecord, index: EventIndex): void {
+export function foldTokenCount(state: State, record: ScannedRecord, index: EventIndex): undefined {
   const before = state.totals;
   const totals = TOTAL.map((field) => record.number(field) || 0);
   // The event is sent again with each update of the rate limits, and after a compaction.
@@ -39,7 +39,7 @@ export function foldTokenCount(state: State, record: ScannedRecord, index: Event
   count(state, record, index, record.has(F.input) ? LAST.map((field) => record.number(field)) : grown, false);
 }
 
-export function foldUsageRecord(state: State, record: ScannedRecord, index: EventIndex): void {
+export function foldUsageRecord(state: State, record: ScannedRecord, index: EventIndex): undefined {
   const counts = LAST.map((field) => record.number(field));
   // The first of these may come just after the older event for the same response.
   const isCorrection =

@@ -60,24 +60,28 @@ function pick(attributes: Fields, names: Record<string, string[]>, read: (value:
   );
 }
 
+/** The conventions' keys get copied onto such spans, which makes no model call of them. */
+const TRANSPORT = ["http.request.method", "http.method", "messaging.system"];
+
+function roleOf(attributes: Fields, hasModelData: boolean): string | undefined {
+  const operation = asText(firstOf(attributes, ["gen_ai.operation.name", "openinference.span.kind"]));
+  if (operation === "") return hasModelData ? "model" : undefined;
+  const role = ROLES.find(([, names]) => names.test(operation))?.[0] ?? "other";
+  const isOwn = hasModelData || (role === "tool" && firstOf(attributes, NAMES.tool) !== undefined);
+  return isOwn || firstOf(attributes, TRANSPORT) === undefined ? role : undefined;
+}
+
 /** What the conventions say of a span or a log record, under one set of names. Undefined if nothing. */
 export function describeAi(row: Fields): Fields | undefined {
   const attributes = asFields(row.attributes);
-  const counts = pick(attributes, COUNTS, Number);
+  const counts = pick(attributes, COUNTS, (value) => Number(asText(value)));
   const answer = blocksIn(row, "output");
   const calls = answer.flatMap((block) =>
     block.type === "call" ? { id: block.id || undefined, name: block.name } : [],
   );
-  const operation = asText(attributes["gen_ai.operation.name"] ?? attributes["openinference.span.kind"]);
-  // Other keys get copied onto spans that have nothing to do with a model.
-  const isUnnamedCall = counts.input !== undefined || counts.output !== undefined || answer.length > 0;
-  const role = operation
-    ? (ROLES.find(([, names]) => names.test(operation))?.[0] ?? "other")
-    : isUnnamedCall
-      ? "model"
-      : undefined;
+  const hasModelData = counts.input !== undefined || counts.output !== undefined || answer.length > 0;
   const ai = {
-    role,
+    role: roleOf(attributes, hasModelData),
     ...pick(attributes, NAMES, (value) => asText(Array.isArray(value) ? value[0] : value)),
     ...counts,
     ...pick(attributes, MARKS, (value) => value === true),

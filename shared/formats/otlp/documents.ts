@@ -7,7 +7,7 @@ import { describeAi } from "./conventions.ts";
 type Value = Json | undefined;
 
 function plainValue(value: Value): Json {
-  const [kind, inner] = Object.entries(asFields(value))[0] ?? [];
+  const [kind, inner] = Object.entries(asFields(value)).find(([, given]) => given !== null) ?? [];
   if (kind === "arrayValue") return asList(asFields(inner).values).map(plainValue);
   if (kind === "kvlistValue") return plainAttributes(asFields(inner).values);
   if (kind === "intValue" && typeof inner === "string" && /^-?\d+$/.test(inner)) return parseNumber(inner);
@@ -20,33 +20,29 @@ function plainAttributes(list: Value): Fields {
 
 const BASE64_DIGITS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
+function hexOf(base64: string): string {
+  const digits = base64.replaceAll("=", "").replaceAll("-", "+").replaceAll("_", "/");
+  const bits = Array.from(digits, (digit) => BASE64_DIGITS.indexOf(digit).toString(2).padStart(6, "0")).join("");
+  return Array.from(bits.match(/.{8}/g) ?? [], (byte) => Number.parseInt(byte, 2).toString(16).padStart(2, "0")).join(
+    "",
+  );
+}
+
 /** Lower-case hex, though some producers write base64. Undefined for one that is empty or all zeros. */
 function idOf(value: Value): string | undefined {
-  let id = asText(value);
-  if (/^(?:[\w+/]{22}==|[\w+/]{11}=)$/.test(id)) {
-    const bits = Array.from(id.replaceAll("=", ""), (digit) =>
-      BASE64_DIGITS.indexOf(digit).toString(2).padStart(6, "0"),
-    ).join("");
-    id =
-      bits
-        .match(/.{8}/g)
-        ?.map((byte) => Number.parseInt(byte, 2).toString(16).padStart(2, "0"))
-        .join("") ?? "";
-  }
-  return /^0*$/.test(id) ? undefined : id.toLowerCase();
+  const given = asText(value);
+  const id = /^(?:[\w+/-]{22}==|[\w+/-]{11}=)$/.test(given) ? hexOf(given) : given.toLowerCase();
+  return /^0*$/.test(id) ? undefined : id;
 }
 
 function nanoseconds(value: Value): bigint {
-  return typeof value === "number"
-    ? BigInt(Math.round(value))
-    : /^\d{1,20}$/.test(asText(value))
-      ? BigInt(asText(value))
-      : 0n;
+  const digits = asText(typeof value === "number" ? Math.round(value) : value);
+  return /^\d{1,20}$/.test(digits) ? BigInt(digits) : 0n;
 }
 
 function timeOf(value: Value): string | undefined {
   const time = nanoseconds(value);
-  if (time <= 0n || time >= 10n ** 20n) return undefined;
+  if (time === 0n) return undefined;
   return `${new Date(Number(time / 1_000_000n)).toISOString().slice(0, -1)}${`${time % 1_000_000n}`.padStart(6, "0")}Z`;
 }
 
@@ -55,18 +51,22 @@ function eventRow(event: Json): Fields {
   return { time: timeOf(timeUnixNano), name, attributes: plainAttributes(attributes) };
 }
 
+function statusOf(code: Value, attributes: Fields): string {
+  if (/^2$|ERROR/i.test(asText(code)) || attributes["error.type"]) return "error";
+  return /^1$|OK/i.test(asText(code)) ? "ok" : "unset";
+}
+
 function spanRow(span: Fields): Fields {
   const attributes = plainAttributes(span.attributes);
   const events = asList(span.events).map(eventRow);
   const [start, end] = [span.startTimeUnixNano, span.endTimeUnixNano].map(nanoseconds);
   const { code, message } = asFields(span.status);
-  const isError = /^2$|ERROR/i.test(asText(code)) || attributes["error.type"] !== undefined;
   return {
     signal: "span",
     time: timeOf(span.startTimeUnixNano),
     name: span.name,
     durationMs: start > 0n && end >= start ? Number(end - start) / 1e6 : undefined,
-    status: isError ? "error" : /^1$|OK/i.test(asText(code)) ? "ok" : "unset",
+    status: statusOf(code, attributes),
     statusMessage: message || undefined,
     traceId: idOf(span.traceId),
     spanId: idOf(span.spanId),

@@ -1,6 +1,7 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
 import { Status, statusNamed } from "../../model/step.ts";
+import type { SymbolId } from "../../model/symbols.ts";
 import { Table } from "../../model/table.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
@@ -91,25 +92,34 @@ function durationOf(record: ScannedRecord): number {
   return record.number(F.isDurationUnknown) === 1 ? Number.NaN : record.number(F.durationMs);
 }
 
-function classify(record: ScannedRecord, index: EventIndex, isSpan: boolean): void {
+function levelOf(log: ScannedRecord): Level {
+  const severity = log.number(F.severityNumber);
+  return severity >= 1 ? (Math.min(Level.Fatal, Math.ceil(severity / 4)) as Level) : log.level(F.severityText);
+}
+
+function classify(record: ScannedRecord, index: EventIndex, role: number): void {
   const { row } = record;
   const { events } = index;
-  const severity = record.number(F.severityNumber);
-  const hasFailed = record.text(F.status) === "error";
-  const logged =
-    severity >= 1 ? (Math.min(Level.Fatal, Math.ceil(severity / 4)) as Level) : record.level(F.severityText);
-  const kind =
-    isSpan && record.has(F.role) && record.text(F.role) !== "other" ? record.symbol(F.role) : record.symbol(F.signal);
-  index.classify(row, kind, isSpan ? (hasFailed ? Level.Error : Level.Info) : logged, record.number(F.time));
+  if (record.text(F.signal) === "span") {
+    const hasFailed = record.text(F.status) === "error";
+    const kind = record.symbol(role > Role.Other ? F.role : F.signal);
+    index.classify(row, kind, hasFailed ? Level.Error : Level.Info, record.number(F.time));
+    events.status[row] = statusNamed(record.text(F.statedStatus)) ?? (hasFailed ? Status.Failed : Status.Ok);
+  } else index.classify(row, record.symbol(F.signal), levelOf(record), record.number(F.time));
   events.target[row] = record.symbol(F.service);
   events.durationMs[row] = durationOf(record);
-  if (isSpan) events.status[row] = statusNamed(record.text(F.statedStatus)) ?? (hasFailed ? Status.Failed : Status.Ok);
+}
+
+function nameOf(record: ScannedRecord, role: number): SymbolId {
+  if (role === Role.Tool && record.has(F.tool)) return record.symbol(F.tool);
+  return record.symbol(role === Role.Agent && record.has(F.agent) ? F.agent : F.name);
 }
 
 /** Only takes notes: parents come after their children, and a trace may be spread over the whole source. */
 export function fold(_state: null, record: ScannedRecord, index: EventIndex): void {
   const isSpan = record.text(F.signal) === "span";
-  classify(record, index, isSpan);
+  const role = ROLES[record.text(F.role)] ?? Role.None;
+  classify(record, index, role);
   if (record.text(F.signal) === "metrics") {
     index.markAside(record.row);
     return;
@@ -117,16 +127,13 @@ export function fold(_state: null, record: ScannedRecord, index: EventIndex): vo
   const signals = index.ownTable(SignalTable);
   const requested = index.ownTable(RequestedTable);
   const at = signals.add();
-  const role = ROLES[record.text(F.role)] ?? Role.None;
   signals.row[at] = record.row;
   signals.role[at] = role;
   for (const column of ["trace", "conversation", "model"] as const) signals[column][at] = record.symbol(F[column]);
   for (const column of ["span", "parent", "input", "cacheRead", "cacheWrite", "output", "costUsd"] as const)
     signals[column][at] = record.number(F[column]);
   signals.durationMs[at] = durationOf(record);
-  signals.name[at] =
-    (role === Role.Tool ? record.symbol(F.tool) : role === Role.Agent ? record.symbol(F.agent) : 0) ||
-    record.symbol(F.name);
+  signals.name[at] = nameOf(record, role);
   signals.key[at] = record.number(role === Role.Tool ? F.callId : F.responseId);
   signals.has[at] =
     (isSpan ? Has.Span : 0) |

@@ -4,7 +4,8 @@ import { rules } from "../transcript/rules/index.ts";
 import { documents } from "./documents.ts";
 import { F, fold } from "./fold.ts";
 import { link } from "./link.ts";
-import { explain, summarize, traces } from "./words.ts";
+import { traces } from "./step-words.ts";
+import { explain, summarize } from "./words.ts";
 
 /** A row as `documents` writes it, or a request that is too long or too torn to have been taken apart. */
 const ROW = /^\{"signal":"(?:span|log|metrics)",|^\s*\{\s*"resource(?:Spans|Logs|Metrics)"/gm;

@@ -1,9 +1,10 @@
 import type { EventIndex } from "../../model/event-index.ts";
-import { known, Status, StepFlag, StepKind } from "../../model/step.ts";
-import { NO_STEP, type StepIndex } from "../../model/tables.ts";
+import { known, type Status, StepFlag, StepKind } from "../../model/step.ts";
+import type { StepIndex } from "../../model/tables.ts";
 import { CUT_OFF } from "../transcript/rules/output-cut.ts";
 import { inclusiveUsage, PROMPT } from "../transcript/thread.ts";
-import { Has, RequestedTable, Role, SignalTable } from "./fold.ts";
+import { Has, Role, SignalTable } from "./fold.ts";
+import { Requests } from "./requests.ts";
 import { type SpanNode, spanTree } from "./span-tree.ts";
 
 // A step's `part` is one more than the row that holds the rest of its words: a response's text, or the request for a
@@ -16,19 +17,31 @@ function above(nodes: SpanNode[], test: (at: number) => boolean): Set<SpanNode> 
   return found;
 }
 
+/** Of model spans within one another, the innermost is the request. An agent is a sub-agent below an agent or a tool. */
+function kindsOf(nodes: SpanNode[], { role }: SignalTable): StepKind[] {
+  const wrappers = above(nodes, (at) => role[at] === Role.Model);
+  const delegated = new Set<SpanNode | undefined>();
+  return nodes.map((node) => {
+    const own = role[node.at];
+    const isDelegated = delegated.has(node.parent);
+    if (isDelegated || own === Role.Agent || own === Role.Tool) delegated.add(node);
+    if (own === Role.Tool) return StepKind.Tool;
+    if (own === Role.Model && !wrappers.has(node)) return StepKind.Request;
+    return own === Role.Agent && isDelegated ? StepKind.Subagent : StepKind.Span;
+  });
+}
+
 class Linker {
   readonly #index: EventIndex;
   readonly #signals: SignalTable;
-  readonly #requested: RequestedTable;
-  readonly #requestsBySignal: Map<number, number[]>;
+  readonly #requests: Requests;
   /** Two instrumentations may report one response side by side. */
   readonly #countedResponses = new Set<number>();
 
   constructor(folded: EventIndex, index: EventIndex) {
     this.#index = index;
     this.#signals = folded.ownTable(SignalTable);
-    this.#requested = folded.ownTable(RequestedTable);
-    this.#requestsBySignal = Map.groupBy(Array(this.#requested.length).keys(), (call) => this.#requested.signal[call]);
+    this.#requests = new Requests(folded, index);
   }
 
   linkAll(): void {
@@ -75,28 +88,15 @@ class Linker {
     const home = this.#home(members, trace);
     const isTurn = nodes.some(({ at }) => role[at] !== Role.None) && !(has[nodes[0].at] & Has.NoTurn);
     const turn = isTurn ? this.#openTurn(home, nodes) : home;
-    const wrappers = above(nodes, (at) => role[at] === Role.Model);
+    const kinds = kindsOf(nodes, this.#signals);
     const summing = above(nodes, (at) => (has[at] & Has.Usage) !== 0);
-    const steps = new Map<SpanNode | undefined, StepIndex>([[undefined, turn]]);
-    const delegated = new Set<SpanNode | undefined>();
-    for (const node of nodes) {
-      const { at, parent } = node;
-      const isDelegated = delegated.has(parent);
-      if (isDelegated || role[at] === Role.Agent || role[at] === Role.Tool) delegated.add(node);
-      // A model span around a tool's own model calls is no wrapper of them, but nothing tells the two apart.
-      const kind =
-        role[at] === Role.Model && !wrappers.has(node)
-          ? StepKind.Request
-          : role[at] === Role.Tool
-            ? StepKind.Tool
-            : role[at] === Role.Agent && isDelegated
-              ? StepKind.Subagent
-              : StepKind.Span;
-      steps.set(node, this.#openSpan(node, kind, steps.get(parent) ?? turn));
-      if (!summing.has(node)) this.#count(at, steps.get(node) ?? turn);
+    for (const [position, node] of nodes.entries()) {
+      node.step = this.#openSpan(node, kinds[position], node.parent?.step ?? turn);
+      if (kinds[position] === StepKind.Request) this.#markResponse(node);
+      if (!summing.has(node)) this.#count(node);
     }
     for (const at of strays) this.#file(at, turn);
-    this.#joinRequests(nodes, steps);
+    this.#requests.join(nodes);
   }
 
   #openTurn(home: StepIndex, nodes: SpanNode[]): StepIndex {
@@ -116,23 +116,26 @@ class Linker {
 
   #openSpan({ at, others, flags }: SpanNode, kind: StepKind, parent: StepIndex): StepIndex {
     const index = this.#index;
-    const { row, name, model, has, durationMs } = this.#signals;
+    const { row, name, has, durationMs } = this.#signals;
     const isCall = kind === StepKind.Tool && !(has[at] & Has.NoCall);
-    const own = kind === StepKind.Request ? StepFlag.Assistant : isCall ? StepFlag.ToolCall : 0;
-    const step = index.open(kind, parent, row[at], (kind === StepKind.Request && model[at]) || name[at], flags | own);
-    index.settle(
-      step,
-      index.events.status[row[at]] as Status,
-      kind === StepKind.Request && has[at] & Has.CutOff ? CUT_OFF : "",
-    );
+    const step = index.open(kind, parent, row[at], name[at], flags | (isCall ? StepFlag.ToolCall : 0));
+    index.settle(step, index.events.status[row[at]] as Status);
     index.steps.durationMs[step] = durationMs[at];
     for (const other of others) this.#file(other, step);
-    const answer = kind === StepKind.Request ? [at, ...others].find((one) => has[one] & Has.Answer) : undefined;
-    if (answer !== undefined) index.steps.part[step] = row[answer] + 1;
     return step;
   }
 
-  #count(at: number, step: StepIndex): void {
+  #markResponse({ at, others, step }: SpanNode): void {
+    const { steps, symbols } = this.#index;
+    const { row, model, has } = this.#signals;
+    const answer = [at, ...others].find((one) => has[one] & Has.Answer);
+    steps.flags[step] |= StepFlag.Assistant;
+    if (model[at] !== 0) steps.name[step] = model[at];
+    if (has[at] & Has.CutOff) steps.ending[step] = symbols.idOf(CUT_OFF);
+    if (answer !== undefined) steps.part[step] = row[answer] + 1;
+  }
+
+  #count({ at, step }: SpanNode): void {
     const { has, key, model, input, cacheRead, cacheWrite, output, costUsd } = this.#signals;
     if (!(has[at] & Has.Usage) || this.#countedResponses.has(key[at])) return;
     if (!Number.isNaN(key[at])) this.#countedResponses.add(key[at]);
@@ -145,43 +148,7 @@ class Linker {
     };
     this.#index.addUsage(step, used, follows ? usage.ordinal[usage.length - 1] + 1 : 1);
   }
-
-  /** Tool spans find their requests by id, or else by name and order. With no tool spans, the requests are the calls. */
-  #joinRequests(nodes: SpanNode[], steps: Map<SpanNode | undefined, StepIndex>): void {
-    const index = this.#index;
-    const signals = this.#signals;
-    const { key, name, signal, position } = this.#requested;
-    const tools = nodes.filter(({ at }) => signals.role[at] === Role.Tool);
-    const byId = new Map(
-      tools.flatMap((tool) => (Number.isNaN(signals.key[tool.at]) ? [] : [[signals.key[tool.at], tool]])),
-    );
-    const byName = Map.groupBy(
-      tools.filter(({ at }) => Number.isNaN(signals.key[at])).reverse(),
-      ({ at }) => signals.name[at],
-    );
-    const seen = new Set<number>();
-    for (const node of nodes) {
-      const logs = node.others.filter((at) => !(signals.has[at] & Has.Span));
-      for (const call of [node.at, ...logs].flatMap((at) => this.#requestsBySignal.get(at) ?? [])) {
-        const step = steps.get(node) ?? NO_STEP;
-        // A wrapper repeats the requests of the span within it.
-        if (seen.has(key[call]) || index.steps.kind[step] !== StepKind.Request) continue;
-        if (!Number.isNaN(key[call])) seen.add(key[call]);
-        const row = signals.row[signal[call]];
-        const tool = byId.get(key[call]) ?? byName.get(name[call])?.pop();
-        if (tool) index.steps.part[steps.get(tool) ?? NO_STEP] = row + 1;
-        if (tools.length > 0) continue;
-        const requested = index.open(StepKind.Tool, step, row, name[call], StepFlag.ToolCall);
-        index.settle(requested, Status.Unknown, REQUESTED);
-        index.steps.part[requested] = position[call];
-        index.attach(row, step);
-      }
-    }
-  }
 }
-
-/** The ending of a call that has no span. */
-export const REQUESTED = "requested";
 
 export function link(folded: EventIndex, index: EventIndex): void {
   new Linker(folded, index).linkAll();

@@ -1,4 +1,5 @@
 import { StepFlag } from "../../model/step.ts";
+import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import { Has, type SignalTable } from "./fold.ts";
 
 /** A tree is drawn to this depth, and deeper spans are hung there. */
@@ -13,6 +14,8 @@ export interface SpanNode {
   others: number[];
   flags: number;
   depth: number;
+  /** The step that is made of it. */
+  step: StepIndex;
 }
 
 export interface SpanTree {
@@ -30,11 +33,12 @@ export function spanTree(signals: SignalTable, members: number[], startOf: (at: 
   for (const at of members) {
     if (!(signals.has[at] & Has.Span) || byId.has(signals.span[at])) others.push(at);
     else {
-      all.push({ at, parent: undefined, children: [], others: [], flags: 0, depth: -1 });
+      all.push({ at, parent: undefined, children: [], others: [], flags: 0, depth: -1, step: NO_STEP });
       if (!Number.isNaN(signals.span[at])) byId.set(signals.span[at], all[all.length - 1]);
     }
   }
-  const strays = others.filter((at) => !byId.get(signals.span[at])?.others.push(at));
+  const strays: number[] = [];
+  for (const at of others) (byId.get(signals.span[at])?.others ?? strays).push(at);
   all.sort((a, b) => startOf(a.at) - startOf(b.at) || 0);
   for (const node of all) {
     node.parent = byId.get(signals.parent[node.at]);

@@ -1,15 +1,11 @@
 import { factsSection, noteSection, type Section, textSection } from "../../model/detail.ts";
-import { asFields, asList, asText, type Fields, type Json } from "../../model/json.ts";
-import { bad, dotted, muted, type Phrase, pairs, phrase, plain, strong } from "../../model/phrase.ts";
-import { isFailure, StepKind } from "../../model/step.ts";
-import type { StepView } from "../../model/step-view.ts";
-import type { Conversations, StepLabel } from "../format.ts";
+import { asFields, asList, asNumber, asText, type Fields, type Json } from "../../model/json.ts";
+import { bad, muted, type Phrase, pairs, phrase, plain, strong } from "../../model/phrase.ts";
 import { argumentSections, describeArguments, outputSections } from "../tool-call.ts";
 import { type Block, textOf } from "../transcript/entry.ts";
 import { blockSections } from "../transcript/words.ts";
 import { firstOf } from "./conventions.ts";
-import { REQUESTED } from "./link.ts";
-import { blocksIn, messagesIn, promptIn, structured } from "./messages.ts";
+import { blocksIn, messagesIn, structured } from "./messages.ts";
 
 const ARGUMENTS = ["gen_ai.tool.call.arguments", "gcp.vertex.agent.tool_call_args", "input.value"];
 const RESULTS = ["gen_ai.tool.call.result", "gcp.vertex.agent.tool_response", "output.value"];
@@ -23,19 +19,28 @@ const SUBJECTS = [
   "turnscope.text",
   "input.value",
 ];
-const NO_TEXT = "The span holds no message text, which an app must opt in to.";
+const MADE_UP_START = "The source that this was exported from does not say when it began, or on which day.";
 
-function attribute(row: Fields, keys: readonly string[]): Json | undefined {
+export function attribute(row: Fields, keys: readonly string[]): Json | undefined {
   return firstOf(asFields(row.attributes), keys);
 }
 
 function exceptionOf(row: Fields): Fields {
-  return asFields(
-    asFields(asList(row.events).findLast((event) => asFields(event).name === "exception") ?? row).attributes,
-  );
+  const event = asList(row.events)
+    .map(asFields)
+    .findLast(({ name }) => name === "exception");
+  return asFields((event ?? row).attributes);
 }
 
-function errorIn(row: Fields): string {
+export function argumentsIn(row: Fields): Json | undefined {
+  return structured(attribute(row, ARGUMENTS));
+}
+
+export function resultIn(row: Fields): string {
+  return asText(attribute(row, RESULTS));
+}
+
+export function errorIn(row: Fields): string {
   if (row.status !== "error") return "";
   const code = attribute(row, ["http.response.status_code", "http.status_code"]);
   return asText(
@@ -46,16 +51,16 @@ function errorIn(row: Fields): string {
   );
 }
 
-function subjectOf(row: Fields): string {
+export function subjectOf(row: Fields): string {
   const { role } = asFields(row.ai);
-  if (role === "tool") return describeArguments(structured(attribute(row, ARGUMENTS)));
+  if (role === "tool") return describeArguments(argumentsIn(row));
   return role === "model" ? textOf({ blocks: blocksIn(row, "output") }) : asText(attribute(row, SUBJECTS));
 }
 
 export function summarize(row: Fields): Phrase {
   if (row.signal === "metrics") {
     const names = asList(row.scopeMetrics).flatMap((scope) =>
-      asList(asFields(scope).metrics).map((metric) => asFields(metric).name),
+      asList(asFields(scope).metrics).map((metric) => asText(asFields(metric).name)),
     );
     return phrase(muted(row.service), muted(names.join(", ")));
   }
@@ -71,123 +76,33 @@ function newInput(row: Fields): Block[] {
   return fresh.flatMap(({ role, blocks }) => (role === "system" ? [] : blocks));
 }
 
+function inputRemark({ input, cacheRead, cacheWrite }: Fields): string | false {
+  if (typeof input !== "number") return false;
+  return (asNumber(cacheRead) ?? 0) + (asNumber(cacheWrite) ?? 0) > input
+    ? "The cache figures exceed the input, so that is taken as uncached."
+    : "It is the input less the cache figures, as the conventions have it.";
+}
+
 export function explain(row: Fields): Section[] {
-  const { role, model, stopReason, input, cacheRead, cacheWrite } = asFields(row.ai);
-  const exceedsInput = Number(cacheRead ?? 0) + Number(cacheWrite ?? 0) > Number(input);
+  const ai = asFields(row.ai);
   const given = newInput(row)
     .flatMap(blockSections)
     .map((section) => ({ ...section, title: `New input: ${section.title.toLowerCase()}` }));
+  const call = ai.role === "model" ? [] : [...argumentSections(argumentsIn(row)), ...outputSections(resultIn(row))];
   return [
     ...noteSection("Error", errorIn(row), "bad"),
-    ...noteSection(
-      "Start made up",
-      attribute(row, ["turnscope.start_made_up"]) === true &&
-        "The source that this was exported from does not say when it began, or on which day.",
-    ),
+    ...noteSection("Start made up", attribute(row, ["turnscope.start_made_up"]) === true && MADE_UP_START),
     ...textSection("Stack", exceptionOf(row)["exception.stacktrace"], "code"),
     ...given,
     ...blocksIn(row, "output").flatMap(blockSections),
-    ...(role === "model"
-      ? []
-      : [
-          ...argumentSections(structured(attribute(row, ARGUMENTS))),
-          ...outputSections(asText(attribute(row, RESULTS))),
-        ]),
-    ...noteSection(
-      "Uncached input is inferred",
-      input !== undefined &&
-        (exceedsInput
-          ? "The cache figures exceed the input, so that is taken as uncached."
-          : "It is the input less the cache figures, as the conventions have it."),
-    ),
+    ...call,
+    ...noteSection("Uncached input is inferred", inputRemark(ai)),
     ...factsSection("Span", {
       Service: row.service,
-      Model: model,
-      "Stop reason": stopReason,
+      Model: ai.model,
+      "Stop reason": ai.stopReason,
       Trace: row.traceId,
       Id: row.spanId,
     }),
   ];
 }
-
-/** The record with the rest of a step's words. */
-function restOf(step: StepView): Fields {
-  return step.part > 0 ? step.source.fields(step.part - 1) : {};
-}
-
-function argumentsOf(step: StepView): Json | undefined {
-  const requestsIn = (row: Fields): Extract<Block, { type: "call" }>[] =>
-    blocksIn(row, "output").filter((block) => block.type === "call");
-  if (step.ending === REQUESTED) return requestsIn(step.first)[step.part]?.args;
-  const own = attribute(step.first, ARGUMENTS);
-  if (own !== undefined) return structured(own);
-  const requests = requestsIn(restOf(step));
-  return (
-    requests.find(({ id }) => id === asFields(step.first.ai).callId) ?? requests.find(({ name }) => name === step.name)
-  )?.args;
-}
-
-function promptOf(turn: StepView): string | undefined {
-  return promptIn(turn.first) ?? (asText(attribute(turn.first, ["input.value"])) || undefined);
-}
-
-function label(step: StepView): StepLabel {
-  const row = step.first;
-  if (step.kind === StepKind.Turn)
-    return { name: `Turn ${step.ordinal}`, words: phrase(muted(promptOf(step) ?? row.name)) };
-  const subject =
-    step.kind === StepKind.Tool
-      ? describeArguments(argumentsOf(step))
-      : subjectOf(step.kind === StepKind.Request ? { ...restOf(step), ai: row.ai } : row);
-  const isNewService = step.parent.kind !== StepKind.Turn && row.service !== step.parent.first.service;
-  const error = isFailure(step.status) ? errorIn(row) : "";
-  return {
-    name: step.name,
-    words: phrase(bad(error), muted(dotted(isNewService && asText(row.service), subject))),
-  };
-}
-
-export const traces: Conversations = {
-  nouns: { conversation: "conversation", turn: "turn" },
-  title(conversation) {
-    const [top] = conversation.children();
-    if (!top) return "";
-    return top.kind === StepKind.Turn
-      ? (promptOf(top) ?? asText(top.first.name))
-      : dotted(asText(top.first.service), top.name);
-  },
-  label,
-  explain(step) {
-    if (step.kind === StepKind.Conversation) return factsSection("Conversation", { Id: step.name });
-    if (step.kind === StepKind.Turn)
-      return [
-        ...textSection("Prompt", promptOf(step), "markdown"),
-        ...factsSection("Trace", { Id: step.first.traceId }),
-      ];
-    if (step.ending === REQUESTED)
-      return [
-        ...noteSection("No span", "The model asked for this call. The trace does not say how it went."),
-        ...argumentSections(argumentsOf(step)),
-      ];
-    const isElsewhere = step.part > 0 && step.part - 1 !== step.firstRow;
-    const joined =
-      step.kind === StepKind.Request
-        ? blocksIn(restOf(step), "output").flatMap(blockSections)
-        : attribute(step.first, ARGUMENTS) === undefined
-          ? argumentSections(argumentsOf(step))
-          : [];
-    return [...(isElsewhere ? joined : []), ...explain(step.first)];
-  },
-  message(step) {
-    const blocks = blocksIn(restOf(step), "output");
-    const text = step.kind === StepKind.Turn ? promptOf(step) : step.part > 0 ? textOf({ blocks }) : undefined;
-    const calls = blocks.flatMap((block) => (block.type === "call" ? block.name : []));
-    return {
-      text,
-      remark: text === undefined ? NO_TEXT : calls.length > 0 ? `Called ${calls.join(", ")}.` : undefined,
-    };
-  },
-  call: (step) => ({ args: argumentsOf(step) }),
-  output: (step) => (step.ending === REQUESTED ? undefined : asText(attribute(step.first, RESULTS)) || undefined),
-  errorOf: (step) => errorIn(step.first),
-};

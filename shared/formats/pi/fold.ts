@@ -20,6 +20,7 @@ import {
   file,
   startResponse,
   startTurn,
+  steer,
   type Thread,
   threadAt,
 } from "../transcript/thread.ts";
@@ -52,16 +53,26 @@ function foldResponse(thread: Thread, record: ScannedRecord, index: EventIndex):
     else if (type !== "")
       addBlock(thread, index, type === "thinking" ? StepKind.Thinking : StepKind.Message, row, position);
   }
+  return endResponse(thread, record, index);
+}
+
+/** Returns the kind of event. */
+function endResponse(thread: Thread, record: ScannedRecord, index: EventIndex): string {
+  const { row } = record;
   const stopReason = record.text(F.stopReason);
-  const kind = stopReason === "error" ? "API error" : thread.calls.length > 0 ? "tool call" : "message";
-  if (stopReason === "error" || stopReason === "aborted") dropCalls(thread, index, NEVER_RAN);
+  const hasCalls = thread.calls.length > 0;
+  if (stopReason === "error") {
+    dropCalls(thread, index, NEVER_RAN);
+    failResponse(thread, index, row, "API error");
+    return "API error";
+  }
   if (stopReason === "length") index.settle(thread.response, Status.Ok, CUT_OFF);
-  if (stopReason === "error") failResponse(thread, index, row, "API error");
-  else if (stopReason === "aborted") {
+  if (stopReason === "aborted") {
+    dropCalls(thread, index, NEVER_RAN);
     index.settle(thread.response, Status.Unfinished, "interrupted");
     endTurn(thread, index, row, Status.Unfinished, "interrupted");
-  } else if (thread.calls.length === 0) endTurn(thread, index, row, Status.Ok);
-  return kind;
+  } else if (!hasCalls) endTurn(thread, index, row, Status.Ok);
+  return hasCalls ? "tool call" : "message";
 }
 
 /** tallow's sub-agents leave no file, only these figures in the result. */
@@ -71,11 +82,8 @@ function addSubagents(call: StepIndex, record: ScannedRecord, index: EventIndex)
     if (!result.has(F.agent)) continue;
     const step = index.open(StepKind.Subagent, call, record.row, result.symbol(F.agent));
     const exitCode = result.number(F.agentExit);
-    index.settle(
-      step,
-      exitCode > 0 ? Status.Failed : exitCode === 0 ? Status.Ok : Status.Unknown,
-      exitCode > 0 ? `exit ${exitCode}` : "",
-    );
+    if (exitCode > 0) index.settle(step, Status.Failed, `exit ${exitCode}`);
+    else index.settle(step, exitCode === 0 ? Status.Ok : Status.Unknown);
     const used = usageOf(result, AGENT_USAGE);
     if (used) index.addUsage(step, used);
   }
@@ -89,18 +97,13 @@ function foldEntry(thread: Thread, record: ScannedRecord, index: EventIndex): st
   if (type === "assistant") return foldResponse(thread, record, index);
   if (type === "toolResult") {
     const status = record.number(F.isError) === 1 ? Status.Failed : Status.Ok;
-    addSubagents(
-      addResult(thread, index, row, record.number(F.resultOf), status, record.symbol(F.resultName)),
-      record,
-      index,
-    );
+    const call = addResult(thread, index, row, record.number(F.resultOf), status, record.symbol(F.resultName));
+    addSubagents(call, record, index);
     return "tool result";
   }
   if (type === "user") {
     const before = thread.turn;
-    // A message may steer a run that is under way.
-    if (index.isOpen(before) && thread.response !== NO_STEP && thread.calls.length === 0)
-      endTurn(thread, index, row, Status.Ok, "steered");
+    if (thread.calls.length === 0) steer(thread, index, row);
     followParent(thread, index, startTurn(thread, index, row), before, keyOf(record, F.id), keyOf(record, F.parent));
     return "prompt";
   }
@@ -110,6 +113,12 @@ function foldEntry(thread: Thread, record: ScannedRecord, index: EventIndex): st
   else if (record.has(F.role) || type === "custom_message") addMessage(thread, index, row, StepFlag.System);
   else file(thread, index, row);
   return type === "bashExecution" ? "shell" : type.replaceAll("_", " ");
+}
+
+/** The same for an entry and its copy. Ids are short, and the oldest entries have none, so the time is part of it. */
+function copyKeyOf(record: ScannedRecord): number {
+  const own = record.symbol(F.id) || record.number(F.sentAt) || 0;
+  return record.number(F.responseId) || Math.round(record.number(F.time)) * 1024 + (own % 1024);
 }
 
 export function fold(thread: Thread, record: ScannedRecord, index: EventIndex): void {
@@ -123,9 +132,7 @@ export function fold(thread: Thread, record: ScannedRecord, index: EventIndex): 
   if (isHeader) return;
 
   // A fork copies its parent's entries. They count where they stood first.
-  const id = keyOf(record, F.id);
-  const copyKey =
-    record.number(F.responseId) || Math.round(events.time[row]) * 1024 + ((id || record.number(F.sentAt) || 0) % 1024);
+  const copyKey = copyKeyOf(record);
   const original = index.recall(copyKey);
   if (original !== NO_STEP && steps.conversation[original] !== thread.home) {
     events.kind[row] = index.symbols.idOf("repeated");
@@ -134,6 +141,6 @@ export function fold(thread: Thread, record: ScannedRecord, index: EventIndex): 
   index.remember(copyKey, thread.home);
   const turnBefore = thread.turn;
   events.kind[row] = index.symbols.idOf(foldEntry(thread, record, index));
-  if (!rememberPlace(thread, index, id, keyOf(record, F.parent), thread.turn !== turnBefore))
+  if (!rememberPlace(thread, index, keyOf(record, F.id), keyOf(record, F.parent), thread.turn !== turnBefore))
     events.flags[row] |= EventFlag.Inferred;
 }

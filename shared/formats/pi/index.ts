@@ -1,8 +1,8 @@
-import { asFields, asList, asText, type Fields, type Json, omit, tryParseJson } from "../../model/json.ts";
+import { asFields, asText, type Fields, type Json, omit, tryParseJson } from "../../model/json.ts";
 import { dotted, measure, pairs } from "../../model/phrase.ts";
 import { formatCount } from "../../model/units.ts";
 import { jsonLines } from "../../scan/grammar.ts";
-import { countLines, type LogFormat, scoreBy } from "../format.ts";
+import { countLines, type LogFormat, objectWith, scoreBy } from "../format.ts";
 import { type Block, contentText, type Entry, textBlock } from "../transcript/entry.ts";
 import { type Thread, threadAt } from "../transcript/thread.ts";
 import { transcriptWords } from "../transcript/words.ts";
@@ -31,9 +31,22 @@ function noteOf(entry: Fields): string {
   );
 }
 
+/** A provider's error may be JSON. */
+function errorOf({ stopReason, errorMessage }: Fields): string | undefined {
+  if (stopReason !== "error") return undefined;
+  const { error, message, detail } = asFields(tryParseJson(asText(errorMessage)));
+  return asText(asFields(error).message ?? message ?? detail) || asText(errorMessage);
+}
+
 function entryOf(entry: Fields): Entry {
   const message = asFields(entry.message);
   const content = message.content ?? entry.content;
+  if (message.role === "toolResult") {
+    const { toolCallId, isError } = message;
+    return {
+      blocks: [{ type: "result", id: asText(toolCallId), text: contentText(content), isError: isError === true }],
+    };
+  }
   const facts = {
     Model: message.model,
     Provider: message.provider,
@@ -41,33 +54,19 @@ function entryOf(entry: Fields): Entry {
     Folder: entry.cwd,
     "Forked from": entry.parentSession,
   };
-  if (content === undefined) return { blocks: [], note: noteOf(entry), facts };
-  if (message.role === "toolResult")
-    return {
-      blocks: [
-        {
-          type: "result",
-          id: asText(message.toolCallId),
-          text: contentText(content),
-          isError: message.isError === true,
-        },
-      ],
-    };
-  const reason = asText(message.errorMessage);
-  const { error, ...given } = asFields(tryParseJson(reason));
+  if (content === undefined && message.role !== "assistant") return { blocks: [], note: noteOf(entry), facts };
   return {
-    blocks: Array.isArray(content) ? asList(content).map(blockOf) : [textBlock(content)],
-    error:
-      message.stopReason === "error"
-        ? asText(asFields(error).message ?? given.message ?? given.detail) || reason
-        : undefined,
+    blocks: Array.isArray(content) ? content.map(blockOf) : [textBlock(content)],
+    error: errorOf(message),
     note: message.stopReason === "aborted" ? "interrupted" : undefined,
     facts,
   };
 }
 
-const ENTRY =
-  /^[ \t]*\{(?:(?=.*"type"\s*:\s*"session")(?=.*"cwd"\s*:)(?=.*"timestamp"\s*:)|(?=.*"type"\s*:\s*"message")(?=.*"(?:parentId|toolCallId|stopReason)"\s*:))/gm;
+const ENTRY = objectWith(
+  [["type", "session"], "cwd", "timestamp"],
+  [["type", "message"], "(?:parentId|toolCallId|stopReason)"],
+);
 /** `--mode json` prints the same header, and then these. */
 const STREAMED_EVENT = /^[ \t]*\{\s*"type"\s*:\s*"(?:agent_start|turn_start|message_(?:start|update|end))"/gm;
 

@@ -1,11 +1,25 @@
 import { asFields, asList, asText, type Fields, type Json } from "../../model/json.ts";
 
 /** A piece of a message, in terms that hold for every agent. */
-export type Block =
-  | { type: "text"; text: string }
-  | { type: "thinking"; text: string }
-  | { type: "call"; id: string; name: string; args: Json | undefined }
-  | { type: "result"; id: string; text: string; isError: boolean };
+export type Block = { type: "text"; text: string } | { type: "thinking"; text: string } | Call | Result;
+
+export interface Call {
+  type: "call";
+  id: string;
+  name: string;
+  args: Json | undefined;
+  /** Set where the call starts a sub-agent: its type, or empty if none is given. */
+  agent?: string;
+}
+
+export interface Result {
+  type: "result";
+  id: string;
+  text: string;
+  isError: boolean;
+  /** The text without what the producer wraps every result in. */
+  bare?: string;
+}
 
 /** One record of a transcript, as far as words need it. */
 export interface Entry {

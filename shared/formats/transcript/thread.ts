@@ -69,6 +69,11 @@ export function interrupt(thread: Thread, index: EventIndex, row: Row): void {
   endTurn(thread, index, row, Status.Unfinished, "interrupted");
 }
 
+/** A prompt that comes while the model is at work ends the turn, which is no fault. */
+export function steer(thread: Thread, index: EventIndex, row: Row): void {
+  if (index.isOpen(thread.turn) && thread.response !== NO_STEP) endTurn(thread, index, row, Status.Ok, "steered");
+}
+
 /** Returns the step that holds the prompt. */
 export function startTurn(thread: Thread, index: EventIndex, row: Row, flags: number = PROMPT): StepIndex {
   const before = thread.turn;

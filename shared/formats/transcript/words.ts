@@ -1,13 +1,14 @@
 import { factsSection, noteSection, type Section, textSection } from "../../model/detail.ts";
-import type { Fields, Json } from "../../model/json.ts";
+import type { Fields } from "../../model/json.ts";
 import { bad, muted, type Phrase, phrase, plain, sentence, strong, type Words } from "../../model/phrase.ts";
-import { isFailure, StepFlag, StepKind } from "../../model/step.ts";
+import { isFailure, Status, StepFlag, StepKind } from "../../model/step.ts";
 import type { StepView } from "../../model/step-view.ts";
 import { encodeText } from "../../model/text.ts";
 import { withoutEscapes } from "../../scan/clean.ts";
 import type { Conversations, LogFormat, MessageText, StepLabel } from "../format.ts";
 import { argumentSections, describeArguments, outputSections } from "../tool-call.ts";
-import { type Block, type Entry, type EntryOf, textOf } from "./entry.ts";
+import { type Block, type Call, type Entry, type EntryOf, type Result, textOf } from "./entry.ts";
+import { gistOf } from "./gist.ts";
 import { rules } from "./rules/index.ts";
 
 /** More than a row can show, so that a long output is not cleaned only to be cut. */
@@ -19,7 +20,7 @@ function brief(text: string): string {
 
 function blockWords(block: Block): Words[] {
   if (block.type === "call") return [strong(block.name), plain(describeArguments(block.args))];
-  if (block.type === "result") return [(block.isError ? bad : muted)(brief(block.text) || "no output")];
+  if (block.type === "result") return [(block.isError ? bad : muted)(brief(block.bare ?? block.text) || "no output")];
   return [block.type === "text" ? plain(brief(block.text)) : muted(brief(block.text))];
 }
 
@@ -50,6 +51,13 @@ function entrySections({ blocks, note, error, facts = {} }: Entry): Section[] {
   ];
 }
 
+const NO_SUBAGENT = "Its transcript was not found, so its calls and tokens are missing from the totals.";
+
+function speakerOf(message: StepView): string {
+  if (message.has(StepFlag.User)) return "User";
+  return message.has(StepFlag.System) ? "System" : "Text";
+}
+
 /** Reads the steps that `thread.ts` made. */
 class Steps {
   readonly #entryOf: EntryOf;
@@ -62,16 +70,31 @@ class Steps {
     return this.#entryOf(step.first).blocks[step.part - 1];
   }
 
-  args(call: StepView): Json | undefined {
-    const block = this.block(call);
-    return block?.type === "call" ? block.args : undefined;
+  call(step: StepView): Call | undefined {
+    const block = step.kind === StepKind.Tool ? this.block(step) : undefined;
+    return block?.type === "call" ? block : undefined;
+  }
+
+  results(step: StepView): Result[] {
+    const call = this.call(step);
+    const results = this.#entryOf(step.last).blocks.filter((block) => block.type === "result");
+    return results.filter(({ id }) => !call || id === call.id);
   }
 
   output(call: StepView): string | undefined {
-    const asked = this.block(call);
-    const results = this.#entryOf(call.last).blocks.filter((block) => block.type === "result");
-    const own = results.filter(({ id }) => asked?.type !== "call" || id === asked.id);
-    return own.length > 0 ? own.map(({ text }) => text).join("\n") : undefined;
+    const results = this.results(call);
+    return results.length > 0 ? results.map(({ text }) => text).join("\n") : undefined;
+  }
+
+  lacksSubagent(step: StepView): boolean {
+    if (step.status !== Status.Ok || this.call(step)?.agent === undefined) return false;
+    return !step.children().some(({ kind }) => kind === StepKind.Subagent);
+  }
+
+  /** What a sub-agent was asked. Its first record is either that or a header. */
+  task(subagent: StepView): string {
+    const prompt = subagent.has(StepFlag.User) ? subagent : subagent.children().find((step) => step.has(StepFlag.User));
+    return this.text(prompt ?? subagent);
   }
 
   /** Of a step that is one block or one record. */
@@ -86,8 +109,12 @@ class Steps {
   }
 
   error(step: StepView): string {
+    if (step.kind === StepKind.Tool) {
+      const texts = this.results(step).map(({ bare, text }) => bare ?? text);
+      return gistOf(withoutEscapes(texts.join("\n")));
+    }
     const entry = this.#entryOf(step.last);
-    return withoutEscapes((step.kind === StepKind.Tool ? this.output(step) : (entry.error ?? textOf(entry))) ?? "");
+    return withoutEscapes(entry.error ?? textOf(entry));
   }
 
   label(step: StepView): StepLabel {
@@ -105,16 +132,17 @@ class Steps {
           words: isFailure(step.status) ? phrase(bad(this.error(step))) : words(step.name),
         };
       case StepKind.Tool:
-        return { name: step.name || "Tool", words: words(describeArguments(this.args(step))) };
+        return {
+          name: step.name || "Tool",
+          words: words(describeArguments(this.call(step)?.args)),
+          badges: [this.lacksSubagent(step) && muted("sub-agent not found")],
+        };
       case StepKind.Thinking:
         return { name: "Thinking", words: words(this.text(step) || "not recorded") };
       case StepKind.Subagent:
-        return { name: step.name || "Sub-agent", words: words(this.text(step)) };
+        return { name: step.name || this.call(step.parent)?.agent || "Sub-agent", words: words(this.task(step)) };
       case StepKind.Message:
-        return {
-          name: step.has(StepFlag.User) ? "User" : step.has(StepFlag.System) ? "System" : "Text",
-          words: words(this.text(step)),
-        };
+        return { name: speakerOf(step), words: words(this.text(step)) };
       default:
         return { name: sentence(step.name), words: words(this.text(step)) };
     }
@@ -126,7 +154,11 @@ class Steps {
       case StepKind.Conversation:
         return factsSection("Session", { Id: step.name, ...entry.facts });
       case StepKind.Tool:
-        return [...argumentSections(this.args(step)), ...outputSections(this.output(step) ?? "")];
+        return [
+          ...noteSection("Sub-agent", this.lacksSubagent(step) && NO_SUBAGENT),
+          ...argumentSections(this.call(step)?.args),
+          ...outputSections(this.output(step) ?? ""),
+        ];
       case StepKind.Request: {
         const last = this.#entryOf(step.last);
         // A result that names no call is what the environment said to the whole response.
@@ -164,10 +196,11 @@ export function transcriptWords(entryOf: EntryOf, own: Partial<Conversations> = 
     explain: (fields: Fields) => entrySections(entryOf(fields)),
     conversations: {
       nouns: { conversation: "session", turn: "turn" },
+      resendsHistory: true,
       label: (step) => steps.label(step),
       explain: (step) => steps.explain(step),
       message: (step) => steps.message(step),
-      call: (step) => ({ args: steps.args(step) }),
+      call: (step) => ({ args: steps.call(step)?.args }),
       output: (step) => steps.output(step),
       errorOf: (step) => steps.error(step),
       ...own,

@@ -1,3 +1,4 @@
+import { longTool } from "../../../rules/long-tool.ts";
 import { panic } from "../../tracing/panic-rule.ts";
 import { approvalLeftPending } from "./approval-left-pending.ts";
 import { autoResume } from "./auto-resume.ts";
@@ -5,7 +6,6 @@ import { browserOutputElided } from "./browser-output-elided.ts";
 import { cursorPastEnd } from "./cursor-past-end.ts";
 import { droppedAppend } from "./dropped-append.ts";
 import { ignoredStop } from "./ignored-stop.ts";
-import { longTool } from "./long-tool.ts";
 import { overlap } from "./overlap.ts";
 import { reflow } from "./reflow.ts";
 import { silentToolFailure } from "./silent-tool-failure.ts";

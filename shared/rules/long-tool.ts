@@ -1,7 +1,7 @@
-import type { Rule } from "../../../rules/rule.ts";
-import { slowTool } from "../../../rules/slow-tool.ts";
+import type { Rule } from "./rule.ts";
+import { slowTool } from "./slow-tool.ts";
 
-/** Chatty expects tools to run for minutes, so with no other calls to compare it with, a long one is no alarm. */
+/** For apps whose tools may run for minutes: with no other calls to compare it with, a long one is no alarm. */
 export const longTool: Rule = {
   ...slowTool,
   id: "long_tool",
