@@ -1,6 +1,6 @@
 import type { CommandId } from "./commands.ts";
 import type { PreparedExport } from "./exports.ts";
-import type { SourceId } from "./protocol.ts";
+import type { ReadingOptions, SourceId } from "./protocol.ts";
 import type { Bookmark, Kept, Preferences } from "./settings.ts";
 
 /** `restarting` after it died, and `failed` once it has died too often to try again unasked. */
@@ -29,8 +29,8 @@ export interface HostRequests {
   openRecent(path: string): void;
   openDemo(): void;
   closeSource(source: SourceId): void;
-  /** Null goes back to detection. */
-  setFormat(source: SourceId, format: string | null): void;
+  /** Reads a source anew. An option that is undefined goes back to its default, and one that is absent stays. */
+  setReading(source: SourceId, changed: ReadingOptions): void;
   setPreferences(changed: Partial<Preferences>): void;
   openUrl(url: string): void;
   setBookmark(bookmark: Bookmark): void;
@@ -54,7 +54,7 @@ export const HOST_REQUESTS = [
   "openRecent",
   "openDemo",
   "closeSource",
-  "setFormat",
+  "setReading",
   "setPreferences",
   "openUrl",
   "setBookmark",

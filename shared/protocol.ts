@@ -14,13 +14,21 @@ import type { StepCounts, UsageTotals } from "./model/totals.ts";
 
 export type SourceId = number;
 
-export interface SourceRequest {
+/** How the user wants a source read. */
+export interface ReadingOptions {
+  /** Overrides detection. */
+  format?: string;
+  /** Assumed for times that name none: an IANA name, an offset or `local`. */
+  zone?: string;
+  /** The files that were rotated away from this one are read before it. */
+  rotated?: boolean;
+}
+
+export interface SourceRequest extends ReadingOptions {
   id: SourceId;
   path: string;
   /** What to call it, where the path says nothing: standard input is read from a temporary file. */
   name?: string;
-  /** Overrides detection. */
-  format?: string;
 }
 
 export interface SourceStatus {
@@ -35,6 +43,10 @@ export interface SourceStatus {
   format: FormatInfo | null;
   isFormatChosen: boolean;
   encoding: string;
+  /** The zone that is assumed for times that name none. Null while there are no such times. */
+  zone: string | null;
+  /** How many rotated siblings it had when it was opened, and whether they are read with it. */
+  rotated: { files: number; areRead: boolean };
   events: number;
   unparsed: number;
   conversations: number;

@@ -4,7 +4,8 @@ import { description, version } from "../../package.json";
 import { EXPORT_IDS } from "../../shared/exports.ts";
 import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
-import { codeOf } from "../engine/sources/open-store.ts";
+import { zoneNamed } from "../../shared/model/zone.ts";
+import { codeOf } from "../engine/sources/reasons.ts";
 import { compare } from "./compare.ts";
 import { complaintOf } from "./complaint.ts";
 import { doctor } from "./doctor.ts";
@@ -27,9 +28,21 @@ function wholeNumber(text: string): number {
   return Number(text);
 }
 
-function formatOption(): Option {
+function knownZone(name: string): string {
+  zoneNamed(name);
+  return name;
+}
+
+function addReadingOptions(command: Command): void {
   const ids = FORMATS.map(({ id }) => id).join(", ");
-  return new Option("--format <id>", `read the source as this format: ${ids}`).argParser((id) => formatById(id).id);
+  command
+    .option("--format <id>", `read the source as this format: ${ids}`, (id) => formatById(id).id)
+    .option(
+      "--zone <zone>",
+      "take times with no zone to be in this one: Europe/Paris, +02:00, local; else UTC",
+      knownZone,
+    )
+    .option("--rotated", "first read the files that were rotated away from it, such as app.log.1");
 }
 
 function examples(...lines: string[]): string {
@@ -45,7 +58,6 @@ function program(): Command {
     .showSuggestionAfterError(false)
     .configureOutput({ outputError: (message) => tell(message.replace(/^error: /, "").trim()) })
     .argument("[source...]", "files to open in the window and follow, or - for standard input")
-    .addOption(formatOption())
     .addOption(new Option("--remote-debugging-port <port>").hideHelp())
     .addHelpText("after", examples("turnscope ~/.tallow/debug.log", "cargo run 2>&1 | turnscope -"))
     .action(openWindow);
@@ -55,7 +67,6 @@ function program(): Command {
       .command(name)
       .description(about)
       .option("--json", "print JSON")
-      .addOption(formatOption())
       .option("--show-secrets", "do not mask secrets")
       .addHelpText("after", examples(...shown.map((example) => `turnscope ${name} ${example}`)));
 
@@ -144,9 +155,9 @@ function program(): Command {
     .command("mcp")
     .description("let a model read sources: a read-only MCP server on standard input and output")
     .argument("[source...]", "the only files, folders or servers to read; those of the start screen if left out")
-    .addOption(formatOption())
     .addHelpText("after", examples("turnscope mcp", "turnscope mcp ~/.tallow/debug.log"))
     .action(async (sources, options) => (await import("./mcp/server.ts")).serveMcp(sources, options));
+  for (const each of [root, ...root.commands]) addReadingOptions(each);
   return root;
 }
 

@@ -1,5 +1,5 @@
 import { QueryError } from "../../shared/query/syntax.ts";
-import { reasonFor } from "../engine/sources/open-store.ts";
+import { reasonFor } from "../engine/sources/reasons.ts";
 
 /** An error as one line for whoever asked. */
 export function complaintOf(error: unknown): string {

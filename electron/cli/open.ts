@@ -1,15 +1,15 @@
-import { createReadStream, statSync } from "node:fs";
 import { InputError } from "../../shared/model/limits.ts";
+import type { ReadingOptions } from "../../shared/protocol.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { Session } from "../engine/session.ts";
+import { reasonFor } from "../engine/sources/reasons.ts";
 import type { Source } from "../engine/sources/source.ts";
-import { Spool } from "../engine/sources/spool.ts";
+import { pipeAt, Spool } from "../engine/sources/spool.ts";
 import { tell } from "./terminal.ts";
 
-export interface CommonOptions {
+export interface CommonOptions extends ReadingOptions {
   json?: boolean;
-  format?: string;
   showSecrets?: boolean;
 }
 
@@ -23,31 +23,30 @@ export interface Opened {
   reader(): Reader;
 }
 
-function streamAt(path: string): AsyncIterable<Uint8Array> | undefined {
-  if (path === "-" || path === "/dev/stdin") return process.stdin;
-  try {
-    return statSync(path).isFIFO() ? createReadStream(path) : undefined;
-  } catch {
-    // Opening it as a file will say what is wrong.
-    return undefined;
-  }
-}
-
 /** Sets a source up without reading it. */
-export function prepare(path: string, { format, showSecrets = false }: CommonOptions, engine = new Engine()): Opened {
+export function prepare(path: string, options: CommonOptions, engine = new Engine()): Opened {
+  const { format, zone, rotated, showSecrets = false } = options;
   const session = new Session(engine);
   session.revealSecrets(showSecrets);
-  const stream = streamAt(path);
+  const stream = path === "-" || path === "/dev/stdin" ? process.stdin : pipeAt(path);
   const spool = stream && new Spool();
-  const source = engine.open({ id: Math.max(-1, ...engine.sources.keys()) + 1, path: spool?.path ?? path, format });
+  const source = engine.open({
+    id: Math.max(-1, ...engine.sources.keys()) + 1,
+    path: spool?.path ?? path,
+    format,
+    zone,
+    rotated,
+  });
+  const refusal = (reason: string): InputError =>
+    new InputError(`${path === "-" ? "standard input" : spool ? path : source.status.path}: ${reason}`);
+  const ended = stream && spool?.fill(stream).catch((error) => Promise.reject(refusal(reasonFor(error))));
   const reader = (): Reader => {
     const { error } = source.status;
     const opened = session.reader(source.request.id);
-    if (error !== null || !opened)
-      throw new InputError(`${path === "-" ? "standard input" : source.status.path}: ${error ?? "no such file"}`);
+    if (error !== null || !opened) throw refusal(error ?? "no such file");
     return opened;
   };
-  return { engine, session, source, ended: stream && spool?.fill(stream), reader };
+  return { engine, session, source, ended, reader };
 }
 
 /** Reads a source to its end. */

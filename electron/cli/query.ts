@@ -35,9 +35,18 @@ function asText({ line, file, ref, time, level, kind, summary, durationMs }: Eve
   ].join("  ");
 }
 
-function lineFor(reader: Reader, { row, isContext }: Entry, { json, context }: QueryOptions): string {
-  if (json) return jsonLine(eventObject(reader, row, isContext));
-  return (context ? (isContext ? " " : ">") : "") + asText(eventRow(reader, row));
+function lineFor(
+  reader: Reader,
+  { row, isContext }: Entry,
+  { json, context }: QueryOptions,
+  isRevised = false,
+): string {
+  if (json) return jsonLine(Object.assign(eventObject(reader, row, isContext), isRevised ? { isRevised } : undefined));
+  return (
+    (context ? (isContext ? " " : ">") : "") +
+    asText(eventRow(reader, row)) +
+    (isRevised ? toned(" (revised)", "muted") : "")
+  );
 }
 
 export async function searched(
@@ -62,15 +71,16 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
   const opened = prepare(path, options);
   const { engine, source, ended } = opened;
   /** How far each file or stored conversation has been printed, which holds even when the source is read anew. */
-  const printedTo = new Map<number, number>();
+  const printedTo = new Map<number, { offset: number; line?: string }>();
   let walked: { index: object; row: Row } | undefined;
   let toldOf = 0;
   let lastTrouble: string | null = null;
   let isLastRound = false;
-  void ended?.then(() => {
+  const finish = (): void => {
     isLastRound = true;
     engine.emit("change");
-  });
+  };
+  void ended?.then(finish, finish);
 
   source.follow();
   await source.refresh();
@@ -88,7 +98,9 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
       const view = await searched(opened, query, options);
       const reader = opened.reader();
       const { store, index } = reader;
-      const start = walked?.index === index ? view.positionOf(source.request.id, walked.row) : 0;
+      // The last event of each file may have gained lines, or made way for another file's.
+      const again = walked?.index === index ? Math.max(0, walked.row - printedTo.size) : 0;
+      const start = view.positionOf(source.request.id, again);
       const end = view.positionOf(source.request.id, isEnded ? index.events.length : store.wholeEvents);
       const lines = function* (): Generator<string> {
         // Printing may wait for the reader of the pipe, and the file may be cleared meanwhile.
@@ -97,14 +109,18 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
           const { row } = entry;
           const { generation, offset } = store.placeOf(row);
           walked = { index, row: row + 1 };
-          if (offset <= (printedTo.get(generation) ?? -1)) continue;
-          printedTo.set(generation, offset);
-          if (tail === undefined || position >= end - tail) yield lineFor(opened.reader(), entry, options);
+          const last = printedTo.get(generation);
+          const isAgain = offset === last?.offset;
+          if (offset < (last?.offset ?? -1) || (isAgain && last.line === undefined)) continue;
+          const line = position >= end - (tail ?? end) ? lineFor(opened.reader(), entry, options) : undefined;
+          printedTo.set(generation, { offset, line });
+          if (line === undefined || (isAgain && line === last.line)) continue;
+          yield isAgain ? lineFor(opened.reader(), entry, options, true) : line;
         }
       };
       await printLines(lines());
     }
-    if (isEnded) return;
+    if (isEnded) return ended;
     await changed;
     await setTimeout(SETTLE_MS);
   }

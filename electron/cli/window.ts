@@ -4,14 +4,17 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 import { InputError } from "../../shared/model/limits.ts";
+import type { ReadingOptions } from "../../shared/protocol.ts";
 
-export interface WindowOptions {
-  format?: string;
+export interface WindowOptions extends ReadingOptions {
   remoteDebuggingPort?: string;
 }
 
 /** Starts the app on these sources, and lasts as long as it does: standard input may be one of them. */
-export async function openWindow(sources: string[], { format, remoteDebuggingPort }: WindowOptions): Promise<void> {
+export async function openWindow(
+  sources: string[],
+  { format, zone, rotated, remoteDebuggingPort }: WindowOptions,
+): Promise<void> {
   if (sources.length > 1 && /^[a-z]+$/.test(sources[0]) && !existsSync(sources[0]))
     throw new InputError(`unknown command '${sources[0]}'`);
   if (process.platform === "linux" && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
@@ -24,6 +27,8 @@ export async function openWindow(sources: string[], { format, remoteDebuggingPor
     ...(remoteDebuggingPort ? [`--remote-debugging-port=${remoteDebuggingPort}`] : []),
     fileURLToPath(new URL("../..", import.meta.url)),
     ...(format ? [`--format=${format}`] : []),
+    ...(zone ? [`--zone=${zone}`] : []),
+    ...(rotated ? ["--rotated"] : []),
     "--",
     ...sources,
   ];

@@ -10,7 +10,7 @@ import { keepingRequests } from "./keeping.ts";
 import { installMenu } from "./menu.ts";
 import { chooseExportFile } from "./save-export.ts";
 import { isFromOurPage, lockDownSession, prepareSecurity, START_PAGE } from "./security.ts";
-import { type Settings, SettingsFile } from "./settings-file.ts";
+import { readingSchema, type Settings, SettingsFile } from "./settings-file.ts";
 import { Workspace } from "./workspace.ts";
 
 if (process.env.TURNSCOPE_HOME) app.setPath("userData", resolve(process.env.TURNSCOPE_HOME));
@@ -33,7 +33,7 @@ function state(): HostState {
     folders: engine.folders,
     front: workspace.front,
     engine: engine.health,
-    warning: settings.problem,
+    warning: workspace.problem ?? settings.problem,
   };
 }
 
@@ -76,7 +76,7 @@ const requests: HostRequests = {
   openRecent: (path) => workspace.openFiles(settings.current.recentFiles.filter((recent) => recent === path)),
   openDemo: () => workspace.openDemo(),
   closeSource: (source) => workspace.close(source),
-  setFormat: (source, format) => workspace.setFormat(source, format ?? undefined),
+  setReading: (source, changed) => workspace.setReading(source, readingSchema.parse(changed)),
   openUrl: (url) => workspace.openFiles([url].filter(isUrl)),
   async saveExport({ ticket, fileName }) {
     const path = window && (await chooseExportFile(window, fileName));
@@ -118,13 +118,13 @@ function createWindow(): BrowserWindow {
   return created;
 }
 
-const { sources, format } = readArguments(process.argv, process.defaultApp === true);
+const { sources, reading } = readArguments(process.argv, process.defaultApp === true);
 if (sources.length === 0) workspace.restore();
-if (sources.includes("-")) workspace.openStandardInput(format);
+if (sources.includes("-")) workspace.openStandardInput(reading);
 if (sources.some((source) => source !== "-"))
   workspace.openFiles(
     sources.filter((source) => source !== "-"),
-    format,
+    reading,
   );
 
 prepareSecurity();

@@ -6,6 +6,8 @@ import { DEFAULT_PREFERENCES, type Kept } from "../../shared/settings.ts";
 
 const VERSION = 1;
 
+export const readingSchema = z.partial(z.object({ format: z.string(), zone: z.string(), rotated: z.boolean() }));
+
 const settingsSchema = z.object({
   version: z.literal(VERSION),
   preferences: z.object({
@@ -25,7 +27,7 @@ const settingsSchema = z.object({
   ),
   savedQueries: z.array(z.object({ name: z.string(), query: z.string() })),
   recentQueries: z.array(z.string()),
-  openSources: z.array(z.object({ path: z.string(), format: z.optional(z.string()) })),
+  openSources: z.array(z.extend(readingSchema, { path: z.string() })),
   // Absent from older files.
   openFolders: z._default(z.array(z.string()), []),
   window: z.object({ width: z.number(), height: z.number(), isMaximized: z.boolean() }),

@@ -1,23 +1,22 @@
-import { createReadStream, existsSync, readdirSync, realpathSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { createReadStream, readdirSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import type { HostState } from "../../shared/host.ts";
 import { isUrl } from "../../shared/model/address.ts";
-import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
-import { statsOf } from "../engine/discovery/walker.ts";
-import { Spool } from "../engine/sources/spool.ts";
+import type { ReadingOptions, SourceId, SourceRequest } from "../../shared/protocol.ts";
+import { realPathOf, statsOf } from "../engine/sources/bytes.ts";
+import { reasonFor } from "../engine/sources/reasons.ts";
+import { pipeAt, Spool } from "../engine/sources/spool.ts";
 import type { EngineHost } from "./engine-host.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
 const MAX_RECENT_FILES = 10;
 const DEMO_FOLDER = join(import.meta.dirname, "../demo");
 
-function identityOf(path: string): string {
-  return existsSync(path) ? realpathSync(path) : path;
-}
-
 /** Which sources are open, and which were. */
 export class Workspace {
   front: HostState["front"] = null;
+  /** Why a stream is no longer read. */
+  problem: string | null = null;
   readonly #engine: EngineHost;
   readonly #settings: SettingsFile;
   readonly #onChange: () => void;
@@ -30,12 +29,13 @@ export class Workspace {
   }
 
   /** The first of them comes to the front. A folder is listed, unless a format is named to read it by. */
-  openFiles(paths: readonly string[], format?: string): void {
+  openFiles(paths: readonly string[], reading: ReadingOptions = {}): void {
     const absolute = paths.map((path) => (isUrl(path) ? path : resolve(path)));
-    const folders = absolute.filter((path) => format === undefined && statsOf(path)?.isDirectory());
+    const folders = absolute.filter((path) => reading.format === undefined && statsOf(path)?.isDirectory());
     this.#remember(absolute);
     this.#list(folders);
-    this.#openAll(absolute.filter((path) => !folders.includes(path)).map((path) => ({ path, format })));
+    const sources = absolute.filter((path) => !folders.includes(path));
+    this.#openAll(sources.map((path) => ({ ...reading, path, ...this.#copyOf(pipeAt(path), basename(path)) })));
   }
 
   /** For what the engine found. A folder opens as one source. */
@@ -51,13 +51,10 @@ export class Workspace {
     this.#openAll(openSources);
   }
 
-  /** The copy is kept by this process, so that an engine that died can read it again. */
-  openStandardInput(format?: string): void {
-    const spool = new Spool();
+  openStandardInput(reading: ReadingOptions): void {
     // Not process.stdin, which Electron replaces with an empty stream on Windows.
     const stream = process.platform === "win32" ? createReadStream("", { fd: 0 }) : process.stdin;
-    void spool.fill(stream).catch((error) => console.error(`turnscope: standard input: ${error.message}`));
-    this.#openAll([{ path: spool.path, name: "Standard input", format }]);
+    this.#openAll([{ ...reading, path: "-", ...this.#copyOf(stream, "Standard input") }]);
   }
 
   openDemo(): void {
@@ -75,10 +72,21 @@ export class Workspace {
     this.#changed();
   }
 
-  setFormat(id: SourceId, format: string | undefined): void {
+  setReading(id: SourceId, changed: ReadingOptions): void {
     const request = this.#engine.sources.get(id);
-    if (request) this.#engine.open({ ...request, format });
+    if (request) this.#engine.open({ ...request, ...changed });
     this.#changed();
+  }
+
+  /** The copy is kept by this process, so that an engine that died can read it again. */
+  #copyOf(stream: AsyncIterable<Uint8Array> | undefined, name: string): Partial<SourceRequest> {
+    if (!stream) return {};
+    const spool = new Spool();
+    void spool.fill(stream).catch((error) => {
+      this.problem = `${name} is no longer read: ${reasonFor(error)}.`;
+      this.#onChange();
+    });
+    return { path: spool.path, name };
   }
 
   #remember(paths: readonly string[]): void {
@@ -95,7 +103,7 @@ export class Workspace {
 
   #openAll(requests: Omit<SourceRequest, "id">[]): void {
     const [source] = requests.map((request) => {
-      const open = [...this.#engine.sources.values()].find(({ path }) => identityOf(path) === identityOf(request.path));
+      const open = [...this.#engine.sources.values()].find(({ path }) => realPathOf(path) === realPathOf(request.path));
       if (open) return open.id;
       this.#engine.open({ ...request, id: this.#nextId });
       return this.#nextId++;
@@ -107,7 +115,7 @@ export class Workspace {
   #changed(): void {
     const openSources = [...this.#engine.sources.values()]
       .filter(({ name }) => name === undefined)
-      .map(({ path, format }) => ({ path, format }));
+      .map(({ id: _, ...kept }) => kept);
     const openFolders = this.#engine.folders;
     const kept = this.#settings.current;
     if (JSON.stringify([openSources, openFolders]) !== JSON.stringify([kept.openSources, kept.openFolders]))

@@ -27,7 +27,7 @@ function contentOf(source: SourceStatus, tab: Tab): ReactNode {
   }
   if (source.phase === "failed" && source.events === 0) {
     const detect = (
-      <button type="button" className="button" onClick={() => host.setFormat(source.id, null)}>
+      <button type="button" className="button" onClick={() => host.setReading(source.id, { format: undefined })}>
         Detect the format
       </button>
     );

@@ -11,6 +11,7 @@ import { showTab } from "../state/actions.ts";
 import { activeSource, useApp, usePreference } from "../state/store.ts";
 import { setQuery } from "../state/timeline.ts";
 import { runCommand } from "./commands.ts";
+import { ZoneChoice } from "./zone-choice.tsx";
 
 function FormatChoice({ source: { id, format, isFormatChosen } }: { source: SourceStatus }): ReactNode {
   const formats = useApp((state) => state.host?.formats);
@@ -19,7 +20,7 @@ function FormatChoice({ source: { id, format, isFormatChosen } }: { source: Sour
     <select
       aria-label="Format"
       value={isFormatChosen ? format.id : ""}
-      onChange={({ target }) => host.setFormat(id, target.value || null)}
+      onChange={({ target }) => host.setReading(id, { format: target.value || undefined })}
     >
       <option value="">{isFormatChosen ? "Detect" : `${format.name} (detected)`}</option>
       {formats
@@ -60,6 +61,11 @@ export function StatusBar(): ReactNode {
           {plural(source.unparsed, isDatabase ? "damaged column" : "unparsed line")}
         </button>
       )}
+      {source.rotated.files > 0 && (
+        <button type="button" onClick={() => host.setReading(source.id, { rotated: !source.rotated.areRead })}>
+          {source.rotated.areRead ? "Leave out" : "Include"} {plural(source.rotated.files, "rotated file")}
+        </button>
+      )}
       {source.phase === "indexing" && (
         <>
           <progress aria-label="Indexing" value={source.progress} />
@@ -71,6 +77,7 @@ export function StatusBar(): ReactNode {
       )}
       <ExportProgress />
       <span className="grow" />
+      {source.zone !== null && <ZoneChoice source={source.id} zone={source.zone} />}
       <FormatChoice source={source} />
       <button type="button" className={areRevealed ? "warn" : undefined} onClick={() => runCommand("toggleSecrets")}>
         {areRevealed ? <Eye /> : <EyeOff />}

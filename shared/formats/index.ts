@@ -1,5 +1,6 @@
 import { ContainerLines } from "../decode/container-lines.ts";
 import { JsonDocuments } from "../decode/json-documents.ts";
+import { Nested } from "../decode/nested.ts";
 import type { Rewriter } from "../decode/rewriter.ts";
 import { InputError } from "../model/limits.ts";
 import { withoutEscapes } from "../scan/clean.ts";
@@ -60,9 +61,16 @@ export function detectFormat(sample: string): Detection {
 
 const DOCUMENTS = LOG_FORMATS.flatMap(({ documents }) => documents ?? []);
 
+function documentsFor(head: string): Rewriter | undefined {
+  return JsonDocuments.recognises(head, DOCUMENTS) ? new JsonDocuments(DOCUMENTS) : undefined;
+}
+
 /** What a file needs before its lines are its records. One that the user wants as plain text is left as it is. */
 export function rewriterFor(head: string, chosen: LogFormat | undefined): Rewriter | undefined {
   if (chosen === plainText) return undefined;
-  if (ContainerLines.recognises(head)) return new ContainerLines();
-  return JsonDocuments.recognises(head, DOCUMENTS) ? new JsonDocuments(DOCUMENTS) : undefined;
+  if (!ContainerLines.recognises(head)) return documentsFor(head);
+  const unwrapped = new ContainerLines();
+  const lines = [...unwrapped.push(head), unwrapped.rest()];
+  const documents = documentsFor(lines.map((line) => line?.text ?? "").join("\n"));
+  return documents ? new Nested(new ContainerLines(), documents) : new ContainerLines();
 }

@@ -33,6 +33,8 @@ export class EventIndex {
   readonly revisions = new Positions();
   unparsed = 0;
   asides = 0;
+  /** Whether a zone had to be assumed for any time. */
+  hasBareTimes = false;
   /** Tables that a format keeps for itself. */
   readonly #ownTables = new Map<new () => Table, Table>();
   readonly #stepsByKey = new HashIndex();
@@ -48,7 +50,8 @@ export class EventIndex {
   /** An index of the same events with no steps yet. This one's steps no longer fit them. */
   withoutSteps(): EventIndex {
     this.events.step.fill(NO_STEP, 0, this.events.length);
-    return Object.assign(new EventIndex(this.symbols, this.events), { unparsed: this.unparsed, asides: this.asides });
+    const { unparsed, asides, hasBareTimes } = this;
+    return Object.assign(new EventIndex(this.symbols, this.events), { unparsed, asides, hasBareTimes });
   }
 
   /** For a format that links its records once they are all there. A draft takes back added entries, but no changes. */
@@ -276,7 +279,7 @@ export class EventIndex {
   beginDraft(): () => void {
     const tables = (): Table[] => [this.events, this.steps, this.usage, this.clues, ...this.#ownTables.values()];
     const lengths = tables().map(({ length }) => length);
-    const { unparsed, asides } = this;
+    const { unparsed, asides, hasBareTimes } = this;
     const undo: (() => void)[] = [];
     this.#undo = undo;
     return () => {
@@ -285,6 +288,7 @@ export class EventIndex {
       for (const [at, table] of tables().entries()) table.truncate(lengths[at] ?? 0);
       this.unparsed = unparsed;
       this.asides = asides;
+      this.hasBareTimes = hasBareTimes;
       this.revisions.push(this.events.length);
     };
   }

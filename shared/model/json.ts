@@ -16,7 +16,27 @@ const ExactJson = JSON as unknown as {
 
 const LONG_INTEGER = /[:,[]\s*-?\d{16}/;
 
+const NON_FINITE = /[:,[]\s*(?:NaN|-?Infinity)\s*[,\]}]/;
+
+/** Python's `NaN` and `Infinity` become strings, which every reader of an export can take. */
+function withNonFiniteQuoted(text: string): string {
+  let isInString = false;
+  return text.replace(/\\.|"|NaN|-?Infinity/g, (token) => {
+    if (token === '"') isInString = !isInString;
+    return isInString || token.length < 3 ? token : `"${token}"`;
+  });
+}
+
 export function parseJson(text: string): Json {
+  try {
+    return parseExactly(text);
+  } catch (error) {
+    if (!NON_FINITE.test(text)) throw error;
+    return parseExactly(withNonFiniteQuoted(text));
+  }
+}
+
+function parseExactly(text: string): Json {
   // A reviver makes parsing several times slower, so only text that may need one gets it.
   if (!LONG_INTEGER.test(text)) return JSON.parse(text);
   return ExactJson.parse(text, (_key, value, { source }) => (typeof value === "number" ? parseNumber(source) : value));

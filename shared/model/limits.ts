@@ -11,6 +11,7 @@ export function messageOf(error: unknown): string {
 }
 
 export const MAX_RECORD_BYTES = 256 * 1024 * 1024;
+export const MAX_SOURCE_ROWS = 200_000_000;
 export const MAX_JSON_DEPTH = 500;
 /** Distinct kinds, names and conversation ids in one source. */
 export const MAX_SYMBOLS = 8_000_000;
@@ -25,4 +26,9 @@ export const MAX_UNPACKING_RATIO = 500;
 export function checkRecordLength(length: number, line: number): void {
   if (length >= MAX_RECORD_BYTES)
     throw new InputError(`the record at line ${formatCount(line)} is over the limit of ${MAX_RECORD_BYTES >> 20} MiB`);
+}
+
+export function checkRowCount(rows: number): void {
+  if (rows > MAX_SOURCE_ROWS)
+    throw new InputError(`it has more than the limit of ${MAX_SOURCE_ROWS / 1e6} million lines; split it first`);
 }

@@ -1,4 +1,5 @@
 import { doubled } from "../model/table.ts";
+import { type Zone, zoneNamed } from "../model/zone.ts";
 import { Choices } from "./choices.ts";
 import { type Field, type FieldType, MAX_FIELDS } from "./fields.ts";
 import { hashBytes, Interner } from "./interner.ts";
@@ -18,7 +19,7 @@ function readNumber(slice: Slice, start: number, end: number): number {
     // Both numbers are exact, so their quotient is the double nearest to the text.
     if (at === end) return value / scale;
   }
-  return isDigit(bytes[start]) || bytes[start] === Byte.Minus ? Number(slice.text(start, end)) : Number.NaN;
+  return isDigit(bytes[bytes[start] === Byte.Minus ? start + 1 : start]) ? Number(slice.text(start, end)) : Number.NaN;
 }
 
 function readFlag({ view }: Slice, start: number, end: number): number {
@@ -54,8 +55,14 @@ export class Captures {
   layouts: number[] = [];
   /** Counts the batches, so that a kept layout can be told to be stale. */
   batch = 0;
+  /** Where the batch's first time that names no zone stands among its values. */
+  firstBareTime = Number.POSITIVE_INFINITY;
+  readonly times = new TimeReader((reading) => {
+    this.firstBareTime = Math.min(this.firstBareTime, this.length);
+    return this.#zone(reading);
+  });
+  #zone: Zone = zoneNamed();
   readonly #layoutsByPlaces = new Map<string, number>();
-  readonly #times = new TimeReader();
   readonly #types: FieldType[];
   readonly #choices: (Choices | undefined)[];
   readonly #derivations: Field["derive"][];
@@ -66,7 +73,9 @@ export class Captures {
     this.#choices = fields.map(({ choices }) => (choices?.length ? new Choices(choices) : undefined));
   }
 
-  startBatch(): void {
+  startBatch(zone: string | undefined): void {
+    this.#zone = zoneNamed(zone);
+    this.firstBareTime = Number.POSITIVE_INFINITY;
     this.batch++;
     this.symbols.reset();
     this.#layoutsByPlaces.clear();
@@ -90,7 +99,7 @@ export class Captures {
     const type = this.#types[slot];
     if (type === "number") this.add(readNumber(slice, start, end));
     else if (type === "symbol" || type === "tag") this.add(this.symbols.idOf(slice, start, end, false));
-    else if (type === "time") this.add(this.#times.read(slice, start) || timeFromEpoch(readNumber(slice, start, end)));
+    else if (type === "time") this.add(this.times.read(slice, start) || timeFromEpoch(readNumber(slice, start, end)));
     else if (type === "hash") this.add(hashBytes(slice.view, start, end));
     else if (type === "flag") this.add(readFlag(slice, start, end));
     else if (type === "choice") this.add(this.#readChoice(slot, slice, start));

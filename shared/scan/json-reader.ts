@@ -117,7 +117,7 @@ function readList(slice: Slice, start: number, scope: Scope, reading: Reading): 
   }
 }
 
-/** Checks that a line is one JSON object, exactly as `JSON.parse` would, and finds its values without building it. */
+/** Checks that a line is one JSON object, exactly as `parseJson` would, and finds its values without building it. */
 export class JsonReader {
   readonly #root: Scope = new Map();
 

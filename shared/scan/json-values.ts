@@ -43,10 +43,18 @@ function skipDigits(bytes: Uint8Array, from: number): number {
   return at === from ? INVALID : at;
 }
 
+/** Python writes these three where JSON has no number. */
+function skipNonFinite(bytes: Uint8Array, from: number): number {
+  const word = bytes[from] === Byte.Minus ? "-Infinity" : bytes[from] === 0x4e ? "NaN" : "Infinity";
+  for (let at = 0; at < word.length; at++) if (bytes[from + at] !== word.charCodeAt(at)) return INVALID;
+  return from + word.length;
+}
+
 export function skipNumber(bytes: Uint8Array, from: number): number {
   let at = bytes[from] === Byte.Minus ? from + 1 : from;
   at = bytes[at] === Byte.Zero ? at + 1 : skipDigits(bytes, at);
-  if (at !== INVALID && bytes[at] === Byte.Dot) at = skipDigits(bytes, at + 1);
+  if (at === INVALID) return skipNonFinite(bytes, from);
+  if (bytes[at] === Byte.Dot) at = skipDigits(bytes, at + 1);
   if (at === INVALID || (bytes[at] | 0x20) !== 0x65) return at;
   return skipDigits(bytes, bytes[at + 1] === Byte.Plus || bytes[at + 1] === Byte.Minus ? at + 2 : at + 1);
 }
@@ -88,7 +96,7 @@ export function skipValue(slice: Slice, at: number, depth: number): number {
 
 /** A number, true, false or null. */
 export function skipScalar({ bytes, view }: Slice, at: number): number {
-  if (bytes[at] <= 0x39) return skipNumber(bytes, at);
+  if (bytes[at] <= 0x4e /* N */) return skipNumber(bytes, at);
   const word = view.getInt32(at);
   if (word === 0x74727565 /* true */ || word === 0x6e756c6c /* null */) return at + 4;
   return word === 0x66616c73 /* fals */ && bytes[at + 4] === 0x65 ? at + 5 : INVALID;

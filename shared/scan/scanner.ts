@@ -17,6 +17,8 @@ export interface Batch {
   layouts: Int32Array<ArrayBuffer>;
   values: Float64Array<ArrayBuffer>;
   symbols: string[];
+  /** Where the first time that names no zone stands in `values`. */
+  firstBareTime: number;
   /** How many records are final. Later bytes may change the others, so reading resumes at the first of those. */
   settled: number;
   resumeOffset: number;
@@ -49,11 +51,11 @@ export class Scanner {
   }
 
   /** `buffer` needs `PADDING` after `length`. With `isMidFile`, all before the first record is left to the caller. */
-  scan(buffer: Uint8Array, length: number, isMidFile: boolean): Batch {
+  scan(buffer: Uint8Array, length: number, isMidFile: boolean, zone?: string): Batch {
     const captures = this.#captures;
     const chunk = new Slice(buffer);
     chunk.bytes[length] = Byte.Newline;
-    captures.startBatch();
+    captures.startBatch(zone);
     this.#count = 0;
     this.#lessonsLeft = MAX_LESSONS;
 
@@ -84,6 +86,7 @@ export class Scanner {
       layouts: Int32Array.from(captures.layouts),
       values: captures.values.slice(0, captures.length),
       symbols: captures.symbols.texts,
+      firstBareTime: captures.firstBareTime,
       settled,
       resumeOffset,
       resumeLine,

@@ -2,7 +2,6 @@ import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Byte, Slice } from "./slice.ts";
-import { TimeReader } from "./time.ts";
 
 // The shapes form a tree of branches: fixed bytes, then a hole. It is the hottest data in the program, so it lies in
 // one array of integers, where a branch is the position of these entries. Position 0 stands for none.
@@ -71,7 +70,6 @@ export class Templates {
   readonly #endings: Ending[] = [];
   /** Each branch by its parent, hole and fixed bytes. */
   readonly #known = new Map<string, number>();
-  readonly #times = new TimeReader();
   #wordCount = 0;
   #detours = 0;
 
@@ -113,9 +111,9 @@ export class Templates {
           } else end = this.#takeEscaped(chunk, from, slot);
         } else if (hole === Hole.Fixed) end = from;
         else if (hole === Hole.Time) {
-          const time = this.#times.read(chunk, from);
+          const time = captures.times.read(chunk, from);
           if (time >= 0) {
-            end = this.#times.end;
+            end = captures.times.end;
             captures.add(time);
           }
         } else {

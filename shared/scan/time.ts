@@ -1,3 +1,4 @@
+import type { Zone } from "../model/zone.ts";
 import { Byte, isDigit, type Slice } from "./slice.ts";
 
 const PLACE_VALUES = [100_000, 10_000, 1000, 100, 10, 1];
@@ -48,12 +49,26 @@ function readDateAndMinute(bytes: Uint8Array, at: number): number {
   return exists ? midnight + readMinute(bytes, at + 11) : Number.NaN;
 }
 
-/** Reads ISO 8601 times from bytes. A time with no zone is taken as UTC. */
+/** Whether " UTC" or " GMT" follows. */
+function saysUtc(bytes: Uint8Array, at: number): boolean {
+  const letters = (bytes[at + 1] << 16) | (bytes[at + 2] << 8) | bytes[at + 3];
+  return bytes[at] === Byte.Space && (letters === 0x555443 || letters === 0x474d54);
+}
+
+/** Reads ISO 8601 times from bytes. */
 export class TimeReader {
   /** Just past the time last read. */
   end = 0;
   /** The first sixteen bytes of that time, and the minute they spell: the next time most likely shares them. */
   readonly #last = new Float64Array([Number.NaN, Number.NaN, Number.NaN]);
+  readonly #assumedZone: Zone;
+  /** Whether the time last read by `#readSeconds` named no zone. */
+  #isBare = false;
+
+  /** `assumedZone` is asked only about a time that names none. */
+  constructor(assumedZone: Zone = (reading) => reading) {
+    this.#assumedZone = assumedZone;
+  }
 
   /** Milliseconds since 1970, or NaN. */
   read({ bytes, view }: Slice, at: number): number {
@@ -78,7 +93,8 @@ export class TimeReader {
         0 ||
       (seconds & 0xff00) > 0x500
     ) {
-      return last[2] + this.#readSeconds(bytes, at + 16);
+      const time = last[2] + this.#readSeconds(bytes, at + 16);
+      return this.#isBare && time >= 0 ? this.#assumedZone(time) : time;
     }
     this.end = at + (isShort ? 24 : 27);
     const local = threeDigits(seconds) * 1000 + threeDigits(fraction);
@@ -102,9 +118,10 @@ export class TimeReader {
       }
     }
     const local = (seconds * 1e6 + microseconds) / 1000;
-    if ((bytes[at] | 0x20) !== 0x7a) return local - this.#readOffset(bytes, at);
     this.end = at + 1;
-    return local;
+    const offset = (bytes[at] | 0x20) === 0x7a ? 0 : this.#readOffset(bytes, at);
+    this.#isBare = this.end === at && !saysUtc(bytes, at);
+    return local - offset;
   }
 
   #readOffset(bytes: Uint8Array, start: number): number {

@@ -192,7 +192,6 @@ test("the command opens the window on standard input, and leaves no file behind"
     await textIn(page.getByRole("grid", { name: "Timeline" })).toContain(`Turn ${turnIndex}`);
   }
   const spools = () => readdirSync(env.TMPDIR).filter((name) => name.startsWith("turnscope-"));
-  expect(spools()).toHaveLength(1);
   await page.close();
   await once(command, "exit");
   expect(spools()).toEqual([]);

@@ -10,6 +10,7 @@ import { stepRow } from "../../electron/engine/pages/traces.ts";
 import { Session } from "../../electron/engine/session.ts";
 import { phraseText } from "../../shared/model/phrase.ts";
 import { sourceTotals } from "../../shared/model/totals.ts";
+import type { ReadingOptions } from "../../shared/protocol.ts";
 import { fixture, ROOT, scratchFile } from "./scratch.ts";
 
 export const engine = new Engine({ workerScript: pathToFileURL(join(ROOT, "dist/node/worker.cjs")) });
@@ -48,11 +49,11 @@ function treeLines(reader: Reader, root: number) {
 /** Opens a source in the real engine, with ways to see it as text. */
 export async function open(
   path: string,
-  { format, chunkBytes = DEFAULT_CHUNK_BYTES }: { format?: string; chunkBytes?: number } = {},
+  { chunkBytes = DEFAULT_CHUNK_BYTES, ...reading }: ReadingOptions & { chunkBytes?: number } = {},
 ) {
   const id = nextId++;
   engine.scanning.chunkBytes = chunkBytes;
-  const source = engine.open({ id, path, format });
+  const source = engine.open({ id, path, ...reading });
   const session = new Session(engine);
   await source.refresh();
   if (source.status.error) throw new Error(source.status.error);

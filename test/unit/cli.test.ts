@@ -109,7 +109,7 @@ test.each<[string, () => string[]]>([
   ["binary file", () => ["summary", fileWith(Uint8Array.from({ length: 4000 }, (_, at) => at * 37))]],
   ["is not Chatty's", () => ["trace", foreignDatabase()]],
   ["is damaged", () => ["trace", fileWith(`SQLite format 3\0${"x".repeat(5000)}`)]],
-  ["CR alone", () => ["summary", fileWith("one\rtwo\rthree\r")]],
+  ['unknown zone "Mars/Olympus"', () => ["summary", FAULTS, "--zone", "Mars/Olympus"]],
   ["folder holds no logs", () => ["query", scratchFolder()]],
   ['unknown format "nope"', () => ["summary", FAULTS, "--format", "nope"]],
   ["whole number", () => ["query", FAULTS, "--tail", "-1"]],

@@ -36,6 +36,11 @@ describe.each(["tallow/faults.log", "pi/session.jsonl", "generic/bunyan.jsonl", 
       ["two gzip members", (text) => Buffer.concat(halves(text).map((half) => gzipSync(half)))],
       ["two zstd frames", (text) => Buffer.concat(halves(text).map((half) => zstdCompressSync(half)))],
       ["indented objects", indented],
+      ["indented objects with CR alone", (text) => indented(text).replaceAll("\n", "\r")],
+      [
+        "indented objects in CRI's wrapper",
+        (text) => `${indented(text).replace(/^/gm, "2026-01-02T03:04:05Z stdout F ")}\n`,
+      ],
       ["an array on one line", (text) => JSON.stringify(recordsOf(text))],
       ["an array with a record a line", (text) => `[\n${text.trimEnd().replaceAll("\n", ",\n")}\n]\n`],
       [
@@ -57,11 +62,8 @@ describe.each(["tallow/faults.log", "pi/session.jsonl", "generic/bunyan.jsonl", 
             (_, piece, end) => `2026-01-02T03:04:05.123456789Z stdout ${end ? "F" : "P"} ${piece}\n`,
           ),
       ],
-    ])("gives the same answers as %s", async (how, resave) => {
-      const clean = await answers(fixture(name));
-      // Only the outermost of a wrapper and a document is taken off.
-      const expected = name.startsWith("otlp") && how.includes("wrapper") ? { damage: null } : clean;
-      expect(await answers(fileWith(resave(textOf(name))))).toMatchObject(expected);
+    ])("gives the same answers as %s", async (_how, resave) => {
+      expect(await answers(fileWith(resave(textOf(name))))).toEqual(await answers(fixture(name)));
     });
   },
 );

@@ -76,6 +76,7 @@ describe.each(LOGS)("%s", (name) => {
 
   test.each<[string, (text: string) => string | Buffer]>([
     ["CRLF", (text) => text.replaceAll("\n", "\r\n")],
+    ["CR alone", (text) => text.replaceAll("\n", "\r")],
     ["a byte-order mark", (text) => `\ufeff${text}`],
     ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
     ["no final newline", (text) => text.trimEnd()],

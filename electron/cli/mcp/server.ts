@@ -3,6 +3,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { version } from "../../../package.json";
+import type { ReadingOptions } from "../../../shared/protocol.ts";
 import { tell } from "../terminal.ts";
 import { INSTRUCTIONS, investigation } from "./guide.ts";
 import { Shelf } from "./shelf.ts";
@@ -29,8 +30,8 @@ function serverFor(shelf: Shelf): McpServer {
 }
 
 /** Lasts until the client closes standard input. */
-export async function serveMcp(sources: string[], { format }: { format?: string }): Promise<void> {
-  const shelf = new Shelf(sources, format);
+export async function serveMcp(sources: string[], reading: ReadingOptions): Promise<void> {
+  const shelf = new Shelf(sources, reading);
   serveStdio(() => serverFor(shelf), { onerror: ({ message }) => tell(message) });
   await finished(process.stdin);
 }

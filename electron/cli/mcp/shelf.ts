@@ -3,12 +3,14 @@ import { resolve } from "node:path";
 import type { ListingPage } from "../../../shared/discovery.ts";
 import { isUrl } from "../../../shared/model/address.ts";
 import { InputError } from "../../../shared/model/limits.ts";
+import type { ReadingOptions } from "../../../shared/protocol.ts";
 import { maskText } from "../../../shared/secrets/mask.ts";
 import { candidatesIn, listingOf, machineListing } from "../../engine/discovery/discovery.ts";
 import type { Listing } from "../../engine/discovery/listing.ts";
-import { type Candidate, statsOf } from "../../engine/discovery/walker.ts";
+import type { Candidate } from "../../engine/discovery/walker.ts";
 import { Engine } from "../../engine/engine.ts";
-import { reasonFor } from "../../engine/sources/open-store.ts";
+import { statsOf } from "../../engine/sources/bytes.ts";
+import { reasonFor } from "../../engine/sources/reasons.ts";
 import { type Opened, prepare } from "../open.ts";
 
 const MAX_OPEN_SOURCES = 4;
@@ -32,17 +34,17 @@ function checked(source: string): string {
 export class Shelf {
   /** The sources of the command line, by the names that the model knows them by: a URL may hold a secret. */
   readonly #given: Map<string, string>;
-  readonly #format: string | undefined;
+  readonly #reading: ReadingOptions;
   readonly #engine = new Engine();
   readonly #listing: Listing;
   /** The least recently used comes first. */
   readonly #open = new Map<string, Opened>();
   #turn: Promise<unknown> = Promise.resolve();
 
-  constructor(sources: readonly string[], format: string | undefined) {
+  constructor(sources: readonly string[], reading: ReadingOptions) {
     const paths = sources.map(checked);
     this.#given = new Map(paths.map((path) => [isUrl(path) ? maskText(path) : path, path]));
-    this.#format = format;
+    this.#reading = reading;
     const filesOf = (path: string): Candidate[] => (statsOf(path)?.isDirectory() ? candidatesIn(path) : [{ path }]);
     this.#listing = paths.length === 0 ? machineListing() : listingOf(() => paths.flatMap(filesOf));
   }
@@ -65,7 +67,7 @@ export class Shelf {
   read<Answer>(name: string | undefined, answer: (opened: Opened) => Answer | Promise<Answer>): Promise<Answer> {
     return this.#inTurn(async () => {
       const path = await this.#pathOf(name);
-      const opened = this.#open.get(path) ?? prepare(path, { format: this.#format }, this.#engine);
+      const opened = this.#open.get(path) ?? prepare(path, this.#reading, this.#engine);
       this.#open.delete(path);
       this.#open.set(path, opened);
       if (this.#open.size > MAX_OPEN_SOURCES) await this.#close([...this.#open.keys()][0]);

@@ -2,10 +2,11 @@ import { basename } from "node:path";
 import type { DiscoveryApi, ListingPage, ListingSpec } from "../../../shared/discovery.ts";
 import { InputError } from "../../../shared/model/limits.ts";
 import type { Engine } from "../engine.ts";
+import { statsOf } from "../sources/bytes.ts";
 import { filesIn, LOG_NAME } from "../sources/folder.ts";
 import { peek } from "../sources/peek.ts";
 import { type Head, Listing, type Origin } from "./listing.ts";
-import { type Candidate, placesOnThisMachine, statsOf, Walker } from "./walker.ts";
+import { type Candidate, placesOnThisMachine, Walker } from "./walker.ts";
 
 async function headOf(path: string): Promise<Head | undefined> {
   const head = await peek(path);

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { LIVE_FILE_MS, type ListedSource, type ListingPage } from "../../../shared/discovery.ts";
-import { type Candidate, statsOf } from "./walker.ts";
+import { statsOf } from "../sources/bytes.ts";
+import type { Candidate } from "./walker.ts";
 
 /** What the head of a file says of it. */
 export interface Head {

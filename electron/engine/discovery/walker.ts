@@ -1,8 +1,9 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { FORMATS } from "../../../shared/formats/index.ts";
 import type { FolderPlace, Machine, Place } from "../../../shared/formats/places.ts";
+import { statsOf } from "../sources/bytes.ts";
 
 /** A file that may be a source. */
 export interface Candidate {
@@ -20,10 +21,6 @@ export function ifReadable<Value>(read: () => Value): Value | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function statsOf(path: string): Stats | undefined {
-  return ifReadable(() => statSync(path, { throwIfNoEntry: false }));
 }
 
 export function placesOnThisMachine(): Place[] {

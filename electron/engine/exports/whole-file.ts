@@ -36,11 +36,16 @@ function statOf(path: string): BigIntStats | undefined {
   return existsSync(path) ? statSync(path, { bigint: true }) : undefined;
 }
 
+/** A source may not exist yet, or be the copy of a stream, which has no name. */
+function canBeWrittenOver(stats: BigIntStats | undefined): boolean {
+  return !stats || (stats.isFile() && stats.nlink > 0);
+}
+
 /** Whether writing there would touch one of these files, or a file that SQLite keeps or would look for beside one. */
 export function isAmong(target: string, sources: readonly string[]): boolean {
   const stats = statOf(target);
   if (stats && !stats.isFile()) return false;
-  const files = sources.filter((source) => statOf(source)?.isFile() ?? true).map(realPath);
+  const files = sources.filter((source) => canBeWrittenOver(statOf(source))).map(realPath);
   return files
     .flatMap((file) => [file, ...SQLITE_SIDE_FILES.map((suffix) => file + suffix)])
     .some((file) => {

@@ -1,4 +1,7 @@
-import { closeSync, openSync, readSync } from "node:fs";
+import { closeSync, openSync, readSync, realpathSync, type Stats, statSync } from "node:fs";
+
+/** The times of files are coarse, so one that changed this lately may change again and show the same. */
+export const CLOCK_GRAIN_MS = 2000;
 
 /** Falls short where the file does. */
 export function readBytes(fd: number, start: number, end: number): Buffer {
@@ -17,4 +20,18 @@ export function readHead(path: string, length: number): Buffer {
 
 export function isDatabaseHeader(head: Buffer): boolean {
   return head.toString("latin1", 0, 16) === "SQLite format 3\0";
+}
+
+/** Undefined for what is gone, or is not the user's to look at. */
+export function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** With every link followed. A file that has no name, as the copy of a stream has none, keeps its path. */
+export function realPathOf(path: string): string {
+  return statsOf(path)?.nlink ? realpathSync(path) : path;
 }

@@ -1,12 +1,13 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type Database from "better-sqlite3";
+import { realPathOf, statsOf } from "./bytes.ts";
 
 /** A short lock is waited out. A longer one is tried again at the next look. */
 const BUSY_TIMEOUT_MS = 250;
 
-function openDatabase(uri: string): Database.Database {
+function openDatabase(uri: string | Buffer): Database.Database {
   // Read once, when the library loads, which only a database makes it do.
   process.env.SQLITE_USE_URI = "1";
   const Sqlite: typeof Database = createRequire(import.meta.url)("better-sqlite3");
@@ -25,7 +26,7 @@ export class Connection {
   readonly #statements = new Map<string, Database.Statement>();
 
   constructor(path: string, header: Buffer) {
-    this.#path = realpathSync(path);
+    this.#path = realPathOf(path);
     this.#isWal = header[18] === 2;
   }
 
@@ -52,6 +53,11 @@ export class Connection {
     return `${this.#openedOn} ${dataVersion}`;
   }
 
+  /** While this stays the same, a rowid names the same row. A VACUUM may number the rows anew. */
+  numbering(): string {
+    return `${statsOf(this.#path)?.ino} ${this.prepared("PRAGMA schema_version").pluck().get()}`;
+  }
+
   close(): void {
     this.#database?.close();
     this.#database = undefined;
@@ -64,11 +70,15 @@ export class Connection {
 
   #fileState(): string {
     const { ino, size, mtimeMs } = statSync(this.#path);
-    return this.#isAtRest ? `${ino} ${size} ${mtimeMs}` : `${ino}`;
+    // SQLite itself notices neither a file that is copied over nor a write-ahead log that is made anew.
+    const log = statsOf(`${this.#path}-wal`);
+    return log ? `${ino} ${log.ino}` : `${ino} ${size} ${mtimeMs}`;
   }
 
   #open(): Database.Database {
     this.#openedOn = this.#fileState();
+    // SQLite opens files only by name. The copy of a stream is read into memory, marked as having no write-ahead log.
+    if (statSync(this.#path).nlink === 0) return openDatabase(readFileSync(this.#path).fill(1, 18, 20));
     return openDatabase(this.#isAtRest ? `${pathToFileURL(this.#path).href}?immutable=1` : this.#path);
   }
 }

@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import type { DatabaseFormat } from "../../../shared/formats/format.ts";
@@ -11,6 +10,7 @@ import type { Row, StepIndex } from "../../../shared/model/tables.ts";
 import { recordTest } from "../../../shared/query/record-test.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { guardedBy } from "../workers/jobs.ts";
+import { realPathOf } from "./bytes.ts";
 import { Connection } from "./connection.ts";
 import type { Place, Progress, Store } from "./store.ts";
 
@@ -35,7 +35,7 @@ const openStores = new Set<DatabaseStore>();
 /** Such a file must not be read by other means: closing any descriptor of it drops this process's locks. */
 export function formatOfOpenDatabase(path: string): DatabaseFormat | undefined {
   if (openStores.size === 0) return undefined;
-  const real = realpathSync(path);
+  const real = realPathOf(path);
   return [...openStores].find(({ paths }) => paths[0] === real)?.format;
 }
 
@@ -53,7 +53,7 @@ export class DatabaseStore implements Store {
   #parsed: { of: Stored; records: StoredRecord[] } | undefined;
 
   constructor(path: string, header: Buffer, formats: readonly DatabaseFormat[] = DATABASE_FORMATS) {
-    this.paths = ["", "-wal", "-shm", "-journal"].map((suffix) => realpathSync(path) + suffix);
+    this.paths = ["", "-wal", "-shm", "-journal"].map((suffix) => realPathOf(path) + suffix);
     this.#connection = new Connection(path, header);
     try {
       const format = formats.find(({ table, requiredColumns }) =>
@@ -183,8 +183,8 @@ export class DatabaseStore implements Store {
     const columns = this.#columnsOf(table);
     const lengths = columns.map((column) => `octet_length("${column.replaceAll('"', '""')}")`);
     const updated = columns.includes(updatedColumn) ? updatedColumn : "0 + 0";
-    const sql = `SELECT rowid, concat_ws(' ', ${updated}, ${lengths.join(", ")}) AS signature FROM ${table} ORDER BY ${updated} DESC, rowid DESC`;
-    return this.#connection.database.prepare(sql).all() as Listed[];
+    const sql = `SELECT rowid, concat_ws(' ', ?, ${updated}, ${lengths.join(", ")}) AS signature FROM ${table} ORDER BY ${updated} DESC, rowid DESC`;
+    return this.#connection.database.prepare(sql).all(this.#connection.numbering()) as Listed[];
   }
 
   /** One short statement a row, so that the app's checkpoints are never held up. */

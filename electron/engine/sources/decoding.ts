@@ -19,30 +19,47 @@ function refuseUnreadable(head: Buffer): void {
   if (head.toString("latin1", 257, 262) === "ustar") throw new InputError("this is a tar archive; unpack it first");
   if (compressionOf(head.subarray(4)) === "zstd")
     throw new InputError("its zstd messages are each framed by a length; have the exporter write plain JSON");
-  if (!head.includes(0x0a) && /\r.+\r./.test(text))
-    throw new InputError("its lines end in CR alone; save it with LF or CRLF");
-  const isAllZeros = text === "\0" && !head.includes(0x0a);
-  if (isAllZeros || (controls > 1 && controls > text.length * 0.03))
-    throw new InputError("this is a binary file, not a log");
+  if (controls > 1 && controls > text.length * 0.03) throw new InputError("this is a binary file, not a log");
 }
 
 interface TextPlan {
   encoding: string;
+  endsLinesInReturns: boolean;
   rewriter: Rewriter | undefined;
 }
 
+function encodingOf(head: Buffer): string {
+  return { fffe: "UTF-16LE", feff: "UTF-16BE" }[head.toString("hex", 0, 2)] ?? "UTF-8";
+}
+
+/** Whether zeros at the end of such a file belong to its data. */
+export function mayEndInZeros(head: Buffer): boolean {
+  return compressionOf(head) !== undefined || encodingOf(head) !== "UTF-8";
+}
+
 function planText(head: Buffer, chosen: LogFormat | undefined): TextPlan {
-  const encoding = { fffe: "UTF-16LE", feff: "UTF-16BE" }[head.toString("hex", 0, 2)] ?? "UTF-8";
+  const encoding = encodingOf(head);
   if (encoding === "UTF-8") refuseUnreadable(head);
-  return { encoding, rewriter: rewriterFor(new TextDecoder(encoding).decode(head), chosen) };
+  const text = new TextDecoder(encoding).decode(head);
+  const endsLinesInReturns = !text.includes("\n") && text.slice(0, -1).includes("\r");
+  return {
+    encoding,
+    endsLinesInReturns,
+    rewriter: rewriterFor(endsLinesInReturns ? text.replaceAll("\r", "\n") : text, chosen),
+  };
+}
+
+function nameOf({ encoding, endsLinesInReturns, rewriter }: TextPlan): string {
+  return [encoding !== "UTF-8" && encoding, endsLinesInReturns && "CR", rewriter?.constructor.name]
+    .filter(Boolean)
+    .join();
 }
 
 /** Names what a file with this head needs, to tell when a longer head needs something else. Empty if nothing. */
 export function needsOf(head: Buffer, chosen: LogFormat | undefined): string {
   const compression = compressionOf(head);
   if (compression) return compression;
-  const { encoding, rewriter } = planText(head, chosen);
-  return (encoding === "UTF-8" ? "" : encoding) + (rewriter?.constructor.name ?? "");
+  return nameOf(planText(head, chosen));
 }
 
 /** Where each rewritten line came from. */
@@ -111,9 +128,15 @@ export class Decoding {
       if (this.#held.length >= HEAD_BYTES) this.#makePlan();
       return;
     }
-    const { encoding, decoder, rewriter } = this.#plan;
-    if (rewriter) this.#add(rewriter.push(decoder.decode(bytes, { stream: true })), "\n");
-    else this.spool.append(encoding === "UTF-8" ? bytes : Buffer.from(decoder.decode(bytes, { stream: true })));
+    const { decoder, endsLinesInReturns, rewriter } = this.#plan;
+    if (nameOf(this.#plan) === "") {
+      this.spool.append(bytes);
+      return;
+    }
+    const decoded = decoder.decode(bytes, { stream: true });
+    const text = endsLinesInReturns ? decoded.replace(/\r\n?/g, "\n") : decoded;
+    if (rewriter) this.#add(rewriter.push(text), "\n");
+    else this.spool.append(Buffer.from(text));
   }
 
   #makePlan(): void {

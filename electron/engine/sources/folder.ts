@@ -1,9 +1,11 @@
-import { basename, dirname, join } from "node:path";
+import { basename } from "node:path";
 import type { Format, LogFormat } from "../../../shared/formats/format.ts";
 import { LOG_FORMATS } from "../../../shared/formats/index.ts";
 import { InputError } from "../../../shared/model/limits.ts";
+import { statsOf } from "./bytes.ts";
 import { Listing } from "./listing.ts";
-import { changedAt, type Members } from "./members.ts";
+import type { Members } from "./members.ts";
+import { nameBeforeRotation, PACKED, rotatedSiblings } from "./rotation.ts";
 import { type Sniffed, sniff } from "./sniff.ts";
 
 const FOLDER_DEPTH = 8;
@@ -11,8 +13,6 @@ const FOLDER_DEPTH = 8;
 const NO_SOURCE =
   /(?:\.(?:md|html?|css|[cm]?[jt]sx?|py|rs|go|map|lock|png|jpe?g|gif|svg|pdf|zip)|-wal|-shm|-journal)$/i;
 export const LOG_NAME = /\.(?:log|out|err|txt|jsonl|ndjson)(?:[.-]|$)/i;
-/** What logrotate and its like add to a name: a number or a date, and then a packer's extension. */
-const ROTATION = /(?:\.\d{1,4}|[.-]\d{4}-?\d\d-?\d\d(?:[T_-][\d.:-]+)?)?(?:\.gz|\.zst)?$/;
 const FIRST_TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?/;
 
 /** The files in a folder that may be sources, without those that open with another. */
@@ -22,14 +22,27 @@ export function filesIn(folder: string): string[] {
   return new Listing(folder, FOLDER_DEPTH).newFiles().filter((path) => !NO_SOURCE.test(path) && !isCompanion(path));
 }
 
-/** The name that a file had before it was rotated. */
-function strandOf(path: string): string {
-  return join(dirname(path), basename(path).replace(ROTATION, ""));
-}
-
 interface Found extends Omit<Sniffed, "head"> {
   path: string;
   began: number;
+}
+
+function foundAt(path: string, { head, ...sniffed }: Sniffed): Found {
+  return { ...sniffed, path, began: Date.parse(FIRST_TIME.exec(head)?.[0] ?? "") };
+}
+
+/** A file's rotated siblings, oldest first, and the format of the newest of them all that shows one. */
+export async function historyOf(path: string): Promise<{ earlier: string[]; format: LogFormat | undefined }> {
+  const found: Found[] = [];
+  for (const file of [...rotatedSiblings(path), path]) {
+    const sniffed = await sniff(file);
+    if (sniffed?.format.storage === "log") found.push(foundAt(file, sniffed));
+  }
+  const earlier = found.filter((one) => one.path !== path);
+  // Some writers count on and not back, and copying changes a file's own time, so what it says decides.
+  if (earlier.every(({ began }) => began > 0)) earlier.sort((a, b) => a.began - b.began);
+  const sure = found.findLast(({ isConfident }) => isConfident) ?? found.at(-1);
+  return { earlier: earlier.map((one) => one.path), format: sure?.format as LogFormat | undefined };
 }
 
 /** A folder as one source: all its files of one format, oldest first. */
@@ -38,8 +51,8 @@ export class FolderMembers implements Members {
   readonly #listing: Listing;
   #found: Found[] = [];
   /** Files too young to tell by, and when they had last changed. */
-  readonly #undecided = new Map<string, number>();
-  readonly #strands = new Set<string>();
+  readonly #undecided = new Map<string, number | undefined>();
+  readonly #taken = new Set<string>();
 
   constructor(folder: string) {
     this.folder = folder;
@@ -70,25 +83,42 @@ export class FolderMembers implements Members {
     const ours = this.#found.filter((found) => found.format === format);
     this.#found = [];
     ours.sort((a, b) => a.began - b.began || b.path.length - a.path.length);
-    // A file that is rotated while it is followed shows up under a new name, and its lines are here already.
-    const fresh = [...Map.groupBy(ours, ({ path }) => strandOf(path))].filter(([name]) => !this.#strands.has(name));
-    for (const [name] of fresh) this.#strands.add(name);
-    return fresh.map(([name, found]) =>
-      found.map(({ path }) => path).sort((a, b) => Number(a === name) - Number(b === name)),
+    const byName = Map.groupBy(
+      ours.map(({ path }) => path),
+      nameBeforeRotation,
     );
+    return [...byName].map(([name, paths]) => this.#strandOf(name, paths)).filter(({ length }) => length > 0);
+  }
+
+  /** Leaves out what is read already: a file that is rotated or packed while it is followed shows up under a new name. */
+  #strandOf(name: string, paths: string[]): string[] {
+    if (this.#taken.has(name)) return [];
+    const isCopy = (path: string): boolean =>
+      PACKED.test(path) && (this.#taken.has(path.replace(PACKED, "")) || paths.includes(path.replace(PACKED, "")));
+    const strand = [
+      ...paths.filter((path) => path !== name && !isCopy(path)),
+      ...(this.#isLive(name, paths) ? [name] : []),
+    ];
+    for (const path of strand) this.#taken.add(path);
+    return strand;
+  }
+
+  /** Just after a rotation the live file is empty, and so of no format. */
+  #isLive(name: string, paths: string[]): boolean {
+    return paths.includes(name) || statsOf(name)?.size === 0;
   }
 
   async #look(): Promise<void> {
-    const changed = [...this.#undecided].flatMap(([path, before]) => (changedAt(path) === before ? [] : [path]));
+    const changed = [...this.#undecided].flatMap(([path, before]) => (statsOf(path)?.ctimeMs === before ? [] : [path]));
     for (const path of [...changed, ...this.#listing.newFiles().filter((file) => !NO_SOURCE.test(file))]) {
-      const stamp = changedAt(path);
+      const stats = statsOf(path);
       const sniffed = await sniff(path);
       this.#undecided.delete(path);
-      if (LOG_NAME.test(path) && !sniffed?.isConfident && !this.#strands.has(strandOf(path)))
-        this.#undecided.set(path, stamp);
-      if (!sniffed || !(sniffed.isConfident || LOG_NAME.test(path))) continue;
-      const { format, isConfident, head } = sniffed;
-      this.#found.push({ path, format, isConfident, began: Date.parse(FIRST_TIME.exec(head)?.[0] ?? "") || stamp });
+      if (LOG_NAME.test(path) && !sniffed?.isConfident && !this.#taken.has(nameBeforeRotation(path)))
+        this.#undecided.set(path, stats?.ctimeMs);
+      if (!sniffed || !(sniffed.isConfident || LOG_NAME.test(path)) || this.#taken.has(path)) continue;
+      const found = foundAt(path, sniffed);
+      this.#found.push({ ...found, began: found.began || (stats?.mtimeMs ?? 0) });
     }
   }
 }

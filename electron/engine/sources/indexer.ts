@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { LogFormat } from "../../../shared/formats/format.ts";
 import { EventIndex } from "../../../shared/model/event-index.ts";
-import { checkRecordLength, MAX_RECORD_BYTES } from "../../../shared/model/limits.ts";
+import { checkRecordLength, checkRowCount, MAX_RECORD_BYTES } from "../../../shared/model/limits.ts";
 import type { Symbols } from "../../../shared/model/symbols.ts";
 import { ScannedRecord } from "../../../shared/scan/scanned-record.ts";
 import { type Batch, RECORD_WIDTH } from "../../../shared/scan/scanner.ts";
@@ -14,6 +14,8 @@ export interface Scanning {
   pool: WorkerPool;
   /** Tests make it small, to put a seam at every byte. */
   chunkBytes: number;
+  /** Assumed for times that name none. */
+  zone?: string;
 }
 
 /** How far one file is indexed for good, and what the fold remembers there. */
@@ -101,14 +103,28 @@ export class Indexer {
   }
 
   *#chunks({ generation: { file } }: Cursor, from: number, size: number): Generator<ScanJob> {
-    const { chunkBytes } = this.#scanning;
+    const { chunkBytes, zone } = this.#scanning;
     for (let start = from; start < size; start += chunkBytes) {
-      yield { fd: file.fd, format: this.format.id, start, end: Math.min(size, start + chunkBytes), isMidFile: true };
+      yield {
+        fd: file.fd,
+        format: this.format.id,
+        start,
+        end: Math.min(size, start + chunkBytes),
+        isMidFile: true,
+        zone,
+      };
     }
   }
 
   #scanHere({ generation, offset }: Cursor, end: number): Batch {
-    return JOBS.scan({ fd: generation.file.fd, format: this.format.id, start: offset, end, isMidFile: false });
+    return JOBS.scan({
+      fd: generation.file.fd,
+      format: this.format.id,
+      start: offset,
+      end,
+      isMidFile: false,
+      zone: this.#scanning.zone,
+    });
   }
 
   async #readUpTo(cursor: Cursor, limit: number, rest: Rest, signal: AbortSignal, report: () => void): Promise<void> {
@@ -151,6 +167,8 @@ export class Indexer {
       if (record.grammar < 0) index.markUnparsed(row);
       else format.fold(state, record, index);
     }
+    index.hasBareTimes ||= batch.firstBareTime < (end < records.length ? records[end + 3] : batch.values.length);
+    checkRowCount(events.length);
     const { origins } = cursor.generation.file;
     for (let row = firstRow; origins && row < events.length; row++) {
       const rewritten = events.line[row] - 1;

@@ -1,18 +1,9 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { CLOCK_GRAIN_MS, statsOf } from "./bytes.ts";
 
 const SKIPPED_FOLDERS = new Set(["node_modules", ".git"]);
 const MAX_ENTRIES = 200_000;
-/** A folder's time is coarse, so one that changed this lately may change again and show the same. */
-const CLOCK_GRAIN_MS = 2000;
-
-function stampOf(folder: string): number {
-  try {
-    return statSync(folder).mtimeMs;
-  } catch {
-    return 0;
-  }
-}
 
 function entriesOf(folder: string): Dirent[] {
   try {
@@ -24,7 +15,7 @@ function entriesOf(folder: string): Dirent[] {
 }
 
 function isFile(entry: Dirent, path: string): boolean {
-  return entry.isFile() || (entry.isSymbolicLink() && statSync(path, { throwIfNoEntry: false })?.isFile() === true);
+  return entry.isFile() || (entry.isSymbolicLink() && statsOf(path)?.isFile() === true);
 }
 
 /** The files in a folder and below it. Only a folder that has changed is read again, and links to folders are not followed. */
@@ -41,7 +32,8 @@ export class Listing {
   newFiles(): string[] {
     const found: string[] = [];
     for (const [folder, depth] of this.#depths) {
-      const stamp = stampOf(folder);
+      // This time moves with the right to read it, too.
+      const stamp = statsOf(folder)?.ctimeMs ?? 0;
       if (stamp === this.#stamps.get(folder)) continue;
       if (Date.now() - stamp > CLOCK_GRAIN_MS) this.#stamps.set(folder, stamp);
       for (const entry of entriesOf(folder)) {

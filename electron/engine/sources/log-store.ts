@@ -40,7 +40,7 @@ export class LogStore implements Store {
     this.#chosenFormat = format;
     this.#scanning = scanning;
     this.#indexer = new Indexer(format ?? this.#judge.format, this.#symbols, scanning);
-    if (members.named) this.#strands.push(new Strand([members.named], this.#owner));
+    if (members.named) this.#strands.push(new Strand([...(members.earlier ?? []), members.named], this.#owner, true));
   }
 
   get format(): LogFormat {
@@ -66,7 +66,9 @@ export class LogStore implements Store {
   get damage(): string | null {
     const damaged = this.#generations.find(({ file }) => file.damage);
     const name = damaged && this.#nameOf(damaged);
-    return damaged ? `${name ? `${name}: ` : ""}${damaged.file.damage}.` : null;
+    return damaged
+      ? `${name ? `${name}: ` : ""}${damaged.file.damage}.`
+      : (this.#strands.find(({ trouble }) => trouble)?.trouble ?? null);
   }
 
   get wholeEvents(): number {
@@ -182,12 +184,14 @@ export class LogStore implements Store {
     const found = await this.#members.findMore(this.format);
     if (this.#strands.length + found.length > MAX_SOURCE_FILES)
       throw new InputError(`it has more than the limit of ${formatCount(MAX_SOURCE_FILES)} files`);
+    const before = this.#strands.length;
     for (const paths of found) {
       const strand = new Strand(paths, this.#owner);
+      if (strand.generations.length === 0) continue;
       this.#strands.push(strand);
       strand.look();
     }
-    return found.length > 0;
+    return this.#strands.length > before;
   }
 
   /** Returns whether there was anything to read. */
@@ -216,7 +220,12 @@ export class LogStore implements Store {
     const before = this.#cursors.get(strand);
     if (before?.generation === generation) return before;
     // A rotated file's writer goes on where it was.
-    const cursor = { generation, offset: 0, line: 1, state: before ? before.state : this.format.initialState() };
+    const cursor = {
+      generation,
+      offset: generation.file.start,
+      line: 1,
+      state: before ? before.state : this.format.initialState(),
+    };
     this.#cursors.set(strand, cursor);
     return cursor;
   }

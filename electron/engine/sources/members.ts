@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Companions, LogFormat } from "../../../shared/formats/format.ts";
 import { readHead } from "./bytes.ts";
@@ -8,6 +7,8 @@ import { Listing } from "./listing.ts";
 export interface Members {
   /** The file that the user named, unless it was a folder. */
   readonly named?: string;
+  /** The files that were rotated away from that one and are read before it, oldest first. */
+  readonly earlier?: string[];
   /** What the names of the others count from. */
   readonly folder: string;
   /** Set where only the head of a file is wanted. */
@@ -28,20 +29,18 @@ function headOf(path: string): string {
   }
 }
 
-export function changedAt(path: string): number {
-  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-}
-
 /** One file, and those that its format says belong to it. */
 export class FileMembers implements Members {
   readonly named: string;
+  readonly earlier: string[];
   readonly folder: string;
   #inside: Listing | undefined;
   #beside: Listing | undefined;
   /** Neighbours whose first line is not written yet. */
   #undecided: string[] = [];
 
-  constructor(path: string) {
+  constructor(path: string, earlier: string[] = []) {
+    this.earlier = earlier;
     this.named = path;
     this.folder = dirname(path);
   }

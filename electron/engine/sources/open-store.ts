@@ -2,11 +2,12 @@ import { statSync } from "node:fs";
 import type { Format } from "../../../shared/formats/format.ts";
 import { formatById, LOG_FORMATS } from "../../../shared/formats/index.ts";
 import { isUrl } from "../../../shared/model/address.ts";
-import { InputError, messageOf } from "../../../shared/model/limits.ts";
+import { InputError } from "../../../shared/model/limits.ts";
+import { zoneNamed } from "../../../shared/model/zone.ts";
 import type { SourceRequest } from "../../../shared/protocol.ts";
 import { isDatabaseHeader, readHead } from "./bytes.ts";
 import { DatabaseStore } from "./database-store.ts";
-import { FolderMembers } from "./folder.ts";
+import { FolderMembers, historyOf } from "./folder.ts";
 import type { Scanning } from "./indexer.ts";
 import { LogStore } from "./log-store.ts";
 import { FileMembers } from "./members.ts";
@@ -19,7 +20,7 @@ function openServer(url: string, formatId: string | undefined, scanning: Scannin
   return new ServerStore(url, format, format.endpoint, scanning);
 }
 
-function openFile(path: string, format: Format | undefined, scanning: Scanning): Store {
+async function openFile(path: string, format: Format | undefined, scanning: Scanning, rotated = false): Promise<Store> {
   const header = readHead(path, 100);
   if (isDatabaseHeader(header)) {
     if (format?.storage === "log")
@@ -27,7 +28,9 @@ function openFile(path: string, format: Format | undefined, scanning: Scanning):
     return new DatabaseStore(path, header, format && [format]);
   }
   if (format?.storage === "database") throw new InputError("this is not a SQLite database");
-  return new LogStore(new FileMembers(path), format, scanning);
+  if (!rotated) return new LogStore(new FileMembers(path), format, scanning);
+  const history = await historyOf(path);
+  return new LogStore(new FileMembers(path, history.earlier), format ?? history.format, scanning);
 }
 
 async function openFolder(path: string, chosen: Format | undefined, scanning: Scanning): Promise<Store> {
@@ -39,32 +42,15 @@ async function openFolder(path: string, chosen: Format | undefined, scanning: Sc
 }
 
 /** Chooses by content, never by name. */
-export async function openStore({ path, format: formatId }: SourceRequest, scanning: Scanning): Promise<Store> {
+export async function openStore(request: SourceRequest, common: Scanning): Promise<Store> {
+  const { path, format: formatId, zone, rotated } = request;
+  const scanning = { ...common, zone };
+  // A zone that does not exist is refused before any reading.
+  zoneNamed(zone);
   if (isUrl(path)) return openServer(path, formatId, scanning);
   const stats = statSync(path);
   const format = formatId === undefined ? undefined : formatById(formatId);
   if (stats.isDirectory()) return openFolder(path, format, scanning);
   if (!stats.isFile()) throw new InputError("this is not a regular file");
-  return openFile(path, format, scanning);
-}
-
-const REASONS: Record<string, string> = {
-  ENOENT: "no such file",
-  ENOTDIR: "no such file",
-  EACCES: "permission denied",
-  EPERM: "permission denied",
-  EMFILE: "there are too many files to keep open; name a smaller folder",
-  ENOSPC: "the disk for temporary files is full",
-  SQLITE_BUSY: "the database is locked by another program",
-  SQLITE_CORRUPT: "the database is damaged",
-  SQLITE_NOTADB: "the database is damaged",
-  SQLITE_CANTOPEN: "the database cannot be opened; copy it and its -wal file to a folder that you can write to",
-};
-
-export function codeOf(error: unknown): string {
-  return (error as NodeJS.ErrnoException).code?.replace(/^(SQLITE_[A-Z]+)_.*/, "$1") ?? "";
-}
-
-export function reasonFor(error: unknown): string {
-  return REASONS[codeOf(error)] ?? messageOf(error);
+  return openFile(path, format, scanning, rotated);
 }

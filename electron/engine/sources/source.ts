@@ -1,14 +1,17 @@
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { isUrl } from "../../../shared/model/address.ts";
 import { Unavailable } from "../../../shared/model/limits.ts";
 import { sentence } from "../../../shared/model/phrase.ts";
 import { conversationCount } from "../../../shared/model/totals.ts";
+import { DEFAULT_ZONE } from "../../../shared/model/zone.ts";
 import type { SourceRequest, SourceStatus } from "../../../shared/protocol.ts";
 import { maskText } from "../../../shared/secrets/mask.ts";
+import { statsOf } from "./bytes.ts";
 import type { Scanning } from "./indexer.ts";
-import { codeOf, openStore, reasonFor } from "./open-store.ts";
+import { openStore } from "./open-store.ts";
+import { codeOf, reasonFor } from "./reasons.ts";
+import { rotatedSiblings } from "./rotation.ts";
 import type { Progress, Store } from "./store.ts";
 import { watchFile, watchServer } from "./watch.ts";
 
@@ -30,6 +33,7 @@ export class Source {
   #trouble: string | null = null;
   #changedAt: number | null = null;
   #hasBeenRead = false;
+  #rotatedFiles = 0;
   /** The state of the file when reading it failed. Only another is worth a new try. */
   #failedOn: string | undefined;
   #stopping = new AbortController();
@@ -44,7 +48,7 @@ export class Source {
   }
 
   get status(): SourceStatus {
-    const { id, path, name, format: chosenFormat } = this.request;
+    const { id, path, name, format: chosenFormat, zone = DEFAULT_ZONE, rotated = false } = this.request;
     const { store } = this;
     const format = store?.format;
     return {
@@ -65,6 +69,8 @@ export class Source {
         : null,
       isFormatChosen: chosenFormat !== undefined,
       encoding: store?.encoding ?? "UTF-8",
+      zone: store?.index.hasBareTimes ? zone : null,
+      rotated: { files: this.#rotatedFiles, areRead: rotated },
       events: store?.index.events.length ?? 0,
       unparsed: store?.index.unparsed ?? 0,
       conversations: store ? conversationCount(store.index) : 0,
@@ -85,9 +91,14 @@ export class Source {
   }
 
   follow(): void {
-    const look = (): void => void this.refresh();
-    this.#stopWatching ??= isUrl(this.request.path) ? watchServer(look) : watchFile(this.request.path, look);
-    void this.refresh();
+    const { path } = this.request;
+    const look = async (): Promise<boolean> => {
+      const { revision } = this;
+      await this.refresh();
+      return revision === this.revision && this.#trouble === null;
+    };
+    this.#stopWatching ??= isUrl(path) ? watchServer(look) : watchFile(path, look);
+    void this.refresh().then(() => this.#countRotated());
   }
 
   stop(): void {
@@ -125,7 +136,7 @@ export class Source {
       // An empty file may yet turn out to be a database.
       if (
         this.#failedOn !== undefined ||
-        (this.store?.bytes === 0 && !this.#notice && statSync(this.request.path, { throwIfNoEntry: false })?.size)
+        (this.store?.bytes === 0 && !this.#notice && statsOf(this.request.path)?.size)
       ) {
         this.store?.close();
         this.store = undefined;
@@ -145,10 +156,20 @@ export class Source {
         this.#setTrouble(`${sentence(reasonFor(error))}. Turnscope keeps trying.`);
         if (!this.#hasBeenRead) this.#enter("waiting");
       } else {
-        this.#failedOn = this.#fileState();
+        // A database that was replaced or migrated under its connection gets a new try at once.
+        const isStale =
+          this.store && this.#hasBeenRead && this.#phase !== "failed" && codeOf(error).startsWith("SQLITE");
+        this.#failedOn = isStale ? "" : this.#fileState();
+        this.#mustLookAgain ||= Boolean(isStale);
         this.#enter("failed", reasonFor(error));
       }
     }
+  }
+
+  #countRotated(): void {
+    if (this.store?.format.storage !== "log" || !statsOf(this.request.path)?.isFile()) return;
+    this.#rotatedFiles = rotatedSiblings(this.request.path).length;
+    if (this.#rotatedFiles > 0) this.#onChange();
   }
 
   #progressFor(signal: AbortSignal): Progress {
@@ -185,11 +206,7 @@ export class Source {
   }
 
   #fileState(): string {
-    try {
-      const { ino, size, ctimeMs } = statSync(this.request.path);
-      return `${ino} ${size} ${ctimeMs}`;
-    } catch (error) {
-      return codeOf(error);
-    }
+    const files = [this.request.path, `${this.request.path}-wal`].map(statsOf);
+    return files.map((stats) => stats && `${stats.ino} ${stats.size} ${stats.ctimeMs}`).join();
   }
 }

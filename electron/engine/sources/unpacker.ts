@@ -36,6 +36,8 @@ export class Unpacker {
   #at: Position = { packed: 0, unpacked: 0 };
   #boundary: Position = { packed: 0, unpacked: 0 };
   #given = 0;
+  /** How long the last member was when it was last found to have no end. */
+  #unfinishedBytes = 0;
   #isStopped = false;
 
   constructor(compression: Compression, fd: number, onBytes: (bytes: Buffer) => void) {
@@ -88,10 +90,15 @@ export class Unpacker {
 
   /** A stream does not say whether it stands between members, but only there does it unpack another. */
   async #checkEnd(): Promise<void> {
+    // Asking spoils the stream, and unpacking one long member again whenever it grows would take ever longer.
+    const member = this.#at.packed - this.#boundary.packed;
+    this.damage = undefined;
+    if (member > PIECE_BYTES && member < this.#unfinishedBytes * 2) return;
     const pack = this.#compression === "gzip" ? zlib.gzipSync : zlib.zstdCompressSync;
     const answer: Buffer[] = [];
     await this.#feed(pack(PROBE), (bytes) => answer.push(bytes));
     const isWhole = Buffer.concat(answer).equals(PROBE);
+    this.#unfinishedBytes = isWhole ? 0 : member;
     if (isWhole) this.#boundary = { ...this.#at };
     this.damage = isWhole ? undefined : `The file ends in the middle of its ${this.#compression} data`;
     this.#rewind();

@@ -16,6 +16,7 @@ export interface ScanJob {
   start: number;
   end: number;
   isMidFile: boolean;
+  zone: string | undefined;
 }
 
 export interface TestJob {
@@ -44,7 +45,7 @@ function readRange(fd: number, start: number, end: number): { buffer: Buffer; le
 
 const scanners = new Map<string, Scanner>();
 
-function scan({ fd, format, start, end, isMidFile }: ScanJob): Batch {
+function scan({ fd, format, start, end, isMidFile, zone }: ScanJob): Batch {
   let scanner = scanners.get(format);
   if (!scanner) {
     const { fields, grammars } = formatById(format) as LogFormat;
@@ -52,7 +53,7 @@ function scan({ fd, format, start, end, isMidFile }: ScanJob): Batch {
     scanners.set(format, scanner);
   }
   const { buffer, length } = readRange(fd, start, end);
-  return scanner.scan(buffer, length, isMidFile);
+  return scanner.scan(buffer, length, isMidFile, zone);
 }
 
 const PATTERN_TIME_LIMIT_MS = 2000;
