@@ -13,9 +13,10 @@ import { type CommonOptions, openWhole, tellIfListIsCut } from "./open.ts";
 import { phraseLine, printLines, table } from "./terminal.ts";
 
 /** By its whole id, or by a beginning that only one has. */
-export function findConversation(reader: Reader, id: string, lister = '"turnscope trace SOURCE"'): StepIndex {
-  const { steps, symbols } = reader.index;
-  const idOf = (root: StepIndex): string => symbols.texts[steps.name[root]] || new StepView(reader, root).name || NO_ID;
+export function findConversation(reader: Reader, given: string, lister = '"turnscope trace SOURCE"'): StepIndex {
+  // Ids are compared as they are shown, so a masked one can be asked for, and cannot be guessed letter by letter.
+  const id = reader.text(given);
+  const idOf = (root: StepIndex): string => new StepView(reader, root).name || NO_ID;
   const begun = conversationRoots(reader).filter((root) => idOf(root).startsWith(id));
   const found = begun.find((root) => idOf(root) === id) ?? (begun.length === 1 ? begun[0] : undefined);
   if (found !== undefined) return found;

@@ -1,4 +1,4 @@
-import { asFields, tryParseJson } from "../model/json.ts";
+import { asFields, asText, tryParseJson } from "../model/json.ts";
 import { checkRecordLength } from "../model/limits.ts";
 import type { Rewriter, Rewritten } from "./rewriter.ts";
 
@@ -19,7 +19,7 @@ function unwrap(line: string): Wrapped | undefined {
     return { text: line.slice(cri[0].length), stream: cri[2], time: Date.parse(cri[1]), isPartial: cri[3] === "P" };
   const { log, stream, time } = asFields(tryParseJson(line));
   if (typeof log !== "string" || typeof stream !== "string") return undefined;
-  return { text: log.replace(/\r?\n$/, ""), stream, time: Date.parse(String(time)), isPartial: !log.endsWith("\n") };
+  return { text: log.replace(/\r?\n$/, ""), stream, time: Date.parse(asText(time)), isPartial: !log.endsWith("\n") };
 }
 
 /** The log of a container, as Docker's json-file driver or a CRI runtime wraps it. Split lines are joined. */

@@ -85,6 +85,11 @@ export function asNumber(value: Value): number | null {
   return typeof value === "number" ? value : null;
 }
 
+/** Like `Number`, which throws on an object that has a key named `toString`. */
+export function toNumber(value: Value): number {
+  return isFields(value) || Array.isArray(value) ? Number.NaN : Number(value);
+}
+
 export function asText(value: Value): string {
   if (value === undefined || value === null) return "";
   return typeof value === "object" ? printJson(value) : String(value);

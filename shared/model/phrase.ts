@@ -57,6 +57,13 @@ export function pairs(fields: Fields): string {
     .join(" ");
 }
 
+const SNAKE_CASE = /^[a-z\d]{1,15}(?:_[a-z\d]{1,15})*$/;
+
+/** A name such as `plan_generated` in words. Any other text stays as it is, or masking would not know a secret in it. */
+export function spaced(name: string): string {
+  return SNAKE_CASE.test(name) ? name.replaceAll("_", " ") : name;
+}
+
 export function sentence(text: string): string {
   return text.replace(/^./, (letter) => letter.toUpperCase());
 }

@@ -8,7 +8,7 @@ import { quote } from "./wording.ts";
 
 function summaryOf(source: RuleSource, row: Row): string {
   const { events, symbols } = source.index;
-  return phraseText(source.format.summarize(source.fields(row), symbols.texts[events.kind[row]]));
+  return phraseText(source.format.summarize(source.fields(row), source.text(symbols.texts[events.kind[row]])));
 }
 
 export const fatal: Rule = {

@@ -33,7 +33,7 @@ const PATTERNS = [
   /:\\?\/\\?\/[^\s/:@"'\\]{0,200}:(?!\d{1,5}[/?#])([^\s"'\\@]{1,500}(?:@[^\s"'\\@/]{1,100}(?=@))?)@/dg,
   /https?:\/\/([\w-]{20,200})@/dg,
   /discord(?:app)?\.com\/api\/webhooks\/\d+\/([\w-]+)/dg,
-  /(?:mysql\w* [^\n]{0,200}?(?<= )-p|(?:sshpass|login) [^\n]{0,200}?(?<= )-p )['"]?([^\s"'\\]+)/dg,
+  /(?:mysql\w{0,20} [^\n]{0,200}?(?<= )-p|(?:sshpass|login) [^\n]{0,200}?(?<= )-p )['"]?([^\s"'\\]+)/dg,
   /<(?:password|secret|token|api[_-]?key)>([^<]+)/dgi,
   /hooks\.slack\.com\/services\/([\w/]+)/dg,
   /[?&](?:key|sig|signature|X-Amz-Signature)=([\w%.+/=-]{12,})/dg,
@@ -99,18 +99,26 @@ function bareValue(sensitivity: Sensitivity, separator: string, isInUrl: boolean
   return separator === ":" || sensitivity === "token" ? /[^\s"'\\,;&)}\]]+/y : /[^\s"'\\]+/y;
 }
 
+/** How a value follows a name without a colon or an equals sign. */
+function looseSeparator(name: string, before: string): RegExp {
+  // A flag takes it after a blank or as the next item of a list, and so do a few settings.
+  if (name.startsWith("--") || /_access_key$/.test(name)) return /( |\\*["'],\s*(?=\\*["'][^-]))(?!-)/y;
+  // A tuple, or a header as a list of two.
+  if (/\(\\*["']$/.test(before)) return /\\*["'](,) ?(?=\\*["'])/y;
+  if (/\[\\*["']$/.test(before) && /[A-Z-]/.test(name)) return /\\*["'](,) ?(?=\\*["'][^"']{1,4000}["']\])/y;
+  // An object of a name and a value, as in a list of headers or of OTLP attributes.
+  return /\\*["'](,)(?:\s|\\+n)*\\*["']value\\*["']\s*:\s*/y;
+}
+
 /** Adds the value that follows a name, if any does, and returns where to look next. */
 function addValueAfter(text: string, [nameStart, nameEnd]: Range, found: Range[]): number {
   const name = text.slice(nameStart, nameEnd);
   const sensitivity = sensitivityOf(name);
   const isModulePath = text.startsWith("::", nameStart - 2) || (text[nameStart - 1] === "/" && text[nameEnd] === ":");
   if (!sensitivity || isModulePath) return nameEnd;
-  // A flag takes its value after a blank, and so do a few settings; a tuple takes it after a comma.
-  const loose =
-    name.startsWith("--") || /_access_key$/.test(name)
-      ? /( )(?!-)/y
-      : /\(\\*"$/.test(text.slice(Math.max(0, nameStart - 4), nameStart)) && /\\*"(,) ?(?=\\*")/y;
-  const separator = matchAt(SEPARATOR, text, nameEnd) ?? (loose && matchAt(loose, text, nameEnd));
+  const separator =
+    matchAt(SEPARATOR, text, nameEnd) ??
+    matchAt(looseSeparator(name, text.slice(Math.max(0, nameStart - 9), nameStart)), text, nameEnd);
   if (!separator) return nameEnd;
   const at = nameEnd + separator[0].length;
   const add = ([start, end]: Range): void => {

@@ -1,17 +1,27 @@
 import { type Fields, isFields, type Json, printJson } from "../model/json.ts";
 import { withoutEscapes } from "../scan/clean.ts";
 import { findSecrets } from "./find.ts";
-import { isSecretValue, type Sensitivity, sensitivityOf } from "./names.ts";
+import { isSecretValue, MAX_NAME_LENGTH, type Sensitivity, sensitivityOf } from "./names.ts";
 
 /** What stands in a secret's place. */
 export const HIDDEN = "[hidden]";
 
-const COLOUR_IN_JSON = /\\{1,8}u001b\[[\d;]*m/gi;
+/** A colour or erasing code, as JSON, Rust, Python or Go spell it. */
+const SPELLED_COLOUR = /\\{1,8}(?:u001b|u\{1b\}|x1b)\[[\d;]*[mK]/gi;
+/** Some JSON writers escape signs such as `=` and `&`. Quotes and backslashes stay escaped. */
+const SPELLED_SIGN = /\\{1,8}u00(?!22|5c|7f)([2-7][\da-f])/gi;
+
+/** Escapes may stand between a name and its value, or within a secret. */
+function plainly(text: string): string {
+  if (!/\\[ux]/.test(text)) return withoutEscapes(text);
+  const signOf = (_: string, code: string): string => String.fromCharCode(Number.parseInt(code, 16));
+  return withoutEscapes(text.replace(SPELLED_COLOUR, "").replace(SPELLED_SIGN, signOf));
+}
 
 /** `hidden` gathers the secrets. */
 export function maskText(original: string, hidden: string[] = []): string {
-  // Colour codes may stand between a name and its value. A text with a secret loses them.
-  const text = withoutEscapes(original.includes("u001") ? original.replace(COLOUR_IN_JSON, "") : original);
+  // A text with a secret loses its escapes.
+  const text = plainly(original);
   const secrets = findSecrets(text);
   if (secrets.length === 0) return text === original || findSecrets(original).length === 0 ? original : text;
   let masked = "";
@@ -60,6 +70,16 @@ function mask(value: Json | undefined, name: Name | undefined, hidden: string[])
   return typeof value === "string" ? maskText(value, hidden) : value;
 }
 
+/** In `auth=Bearer abc123`, a parser of pairs takes the last word for a key that is switched on. */
+function isStrayValue(fields: Fields, keys: string[], at: number): boolean {
+  if (at === 0 || /^[A-Za-z_]{0,24}$/.test(keys[at])) return false;
+  const written = keys.slice(Math.max(0, at - 2), at + 1).map((key) => {
+    const value = fields[key];
+    return typeof value === "string" ? `${key}=${value.slice(-MAX_NAME_LENGTH)}` : key;
+  });
+  return maskText(written.join(" ")).endsWith(HIDDEN);
+}
+
 function maskEntries(fields: Fields, inherited: Name | undefined, hidden: string[]): Fields {
   let changed: [string, Json | undefined][] | undefined;
   const keys = Object.keys(fields);
@@ -67,7 +87,7 @@ function maskEntries(fields: Fields, inherited: Name | undefined, hidden: string
     const key = keys[at];
     const name = nameOf(key) ?? inherited ?? (key === "value" ? nameOf(fields.name ?? fields.key) : undefined);
     const value = mask(fields[key], name, hidden);
-    const shownKey = key.length < 16 ? key : maskText(key);
+    const shownKey = value === true && isStrayValue(fields, keys, at) ? HIDDEN : key.length < 16 ? key : maskText(key);
     if (value === fields[key] && shownKey === key) continue;
     changed ??= Object.entries(fields);
     changed[at] = [shownKey, value];

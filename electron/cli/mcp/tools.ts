@@ -1,6 +1,6 @@
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { printJson } from "../../../shared/model/json.ts";
+import { jsonLine, safe } from "../../../shared/model/inert.ts";
 import { isoTime, plural } from "../../../shared/model/units.ts";
 import { parseQuery } from "../../../shared/query/parse.ts";
 import { SEVERITIES } from "../../../shared/rules/rule.ts";
@@ -26,10 +26,10 @@ const narrowing = z.string().default("").describe("Narrows what is counted, in t
 
 async function resultOf(answer: () => Promise<object>): Promise<CallToolResult> {
   try {
-    const text = printJson(fitted({ notice: DATA_NOTICE, ...(await answer()) }, MAX_RESULT_LENGTH));
+    const text = jsonLine(fitted({ notice: DATA_NOTICE, ...(await answer()) }, MAX_RESULT_LENGTH));
     return { content: [{ type: "text", text }] };
   } catch (error) {
-    return { content: [{ type: "text", text: fitted(complaintOf(error)) as string }], isError: true };
+    return { content: [{ type: "text", text: fitted(safe(complaintOf(error))) as string }], isError: true };
   }
 }
 

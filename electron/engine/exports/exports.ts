@@ -62,6 +62,6 @@ export class Exports implements ExportsApi {
     await this.#session.findings.diagnose(subject.source);
     const { source, store, diagnosis } = readerOf(this.#session, subject.source);
     const reader = Object.assign(new Reader(source, store, false), { diagnosis });
-    return bundle({ name: this.#session.engine.sources.get(source)?.status.name ?? "", reader }, subject);
+    return bundle({ name: reader.text(this.#session.engine.sources.get(source)?.status.name ?? ""), reader }, subject);
   }
 }

@@ -53,7 +53,8 @@ export class ExportJob {
 
   /** A suggestion, which is never the source's own name. */
   get fileName(): string {
-    const stem = parse(this.#sources[0].status.name).name.replace(/[^\p{L}\p{N}._-]+/gu, "-");
+    const [{ request, status }] = this.#sources;
+    const stem = parse(readerOf(this.#session, request.id).text(status.name)).name.replace(/[^\p{L}\p{N}._-]+/gu, "-");
     return `${stem}-export.${this.#exporter.extension}`;
   }
 
@@ -120,10 +121,10 @@ export class ExportJob {
     await Promise.all(this.#sources.filter(({ status }) => status.phase === "indexing").map((one) => one.refresh()));
     if (this.#exporter.needsFindings) await this.#session.findings.diagnose(spec.sources[0]);
     const view = await this.#searched();
-    const origins = this.#sources.map(({ request, status }) => ({
-      name: status.name,
-      reader: readerOf(this.#session, request.id),
-    }));
+    const origins = this.#sources.map(({ request, status }) => {
+      const reader = readerOf(this.#session, request.id);
+      return { name: reader.text(status.name), reader };
+    });
     this.#check(origins);
     const [{ reader }] = origins;
     const root = conversation && rootOf(reader, conversation);

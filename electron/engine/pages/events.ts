@@ -35,6 +35,7 @@ export function eventRow(reader: Reader, row: Row): EventRow {
     step !== NO_STEP &&
     (steps.firstRow[step] === row || steps.lastRow[step] === row || steps.kind[step] === StepKind.Tool);
   const durationMs = known(events.durationMs[row]);
+  const marker = reader.store.markerAt(row);
   return {
     ref: reader.refOf(row),
     ...reader.lineOf(row),
@@ -46,7 +47,7 @@ export function eventRow(reader: Reader, row: Row): EventRow {
     // The column has single precision, whose noise is not shown.
     durationMs: durationMs === null ? null : Number(durationMs.toPrecision(7)),
     isUnparsed: (events.flags[row] & EventFlag.Unparsed) !== 0,
-    marker: reader.store.markerAt(row),
+    marker: marker && reader.text(marker),
     findings: reader.diagnosis?.atRow(row).map(markOf) ?? [],
   };
 }

@@ -5,9 +5,10 @@ import type { Row, StepIndex } from "../../../shared/model/tables.ts";
 import { Trace } from "../../../shared/model/trace.ts";
 import type { EventRef, EventRow, SourceId } from "../../../shared/protocol.ts";
 import type { RuleSource } from "../../../shared/rules/rule.ts";
-import { maskFields, maskRaw, maskText } from "../../../shared/secrets/mask.ts";
+import { maskFields, maskText } from "../../../shared/secrets/mask.ts";
 import type { Diagnosis } from "../findings/diagnosis.ts";
 import type { Store } from "../sources/store.ts";
+import { maskedFields, maskedRaw } from "./masked-record.ts";
 
 const CACHED_RECORDS = 1000;
 
@@ -42,7 +43,8 @@ export class Reader implements RuleSource {
   fields(row: Row): Fields {
     let fields = this.#fields.get(row);
     if (!fields) {
-      fields = row < this.index.events.length ? this.#mask(this.store.fields(row)) : {};
+      if (!(row < this.index.events.length)) return {};
+      fields = this.isRevealed ? this.store.fields(row) : maskedFields(this.store, row);
       if (this.#fields.size === CACHED_RECORDS) this.#fields.clear();
       this.#fields.set(row, fields);
     }
@@ -50,11 +52,12 @@ export class Reader implements RuleSource {
   }
 
   raw(row: Row): string {
-    return this.isRevealed ? this.store.raw(row) : maskRaw(this.store.raw(row), this.store.fields(row));
+    return this.isRevealed ? this.store.raw(row) : maskedRaw(this.store, row);
   }
 
   header(conversation: StepIndex): Fields {
-    return this.#mask(this.store.header(conversation));
+    const header = this.store.header(conversation);
+    return this.isRevealed ? header : maskFields(header);
   }
 
   /** For text that comes from the index: names, kinds and ids. */
@@ -81,9 +84,5 @@ export class Reader implements RuleSource {
   remember<Value>(key: string, derive: () => Value): Value {
     if (!this.#remembered.has(key)) this.#remembered.set(key, derive());
     return this.#remembered.get(key) as Value;
-  }
-
-  #mask(fields: Fields): Fields {
-    return this.isRevealed ? fields : maskFields(fields);
   }
 }

@@ -4,7 +4,8 @@ import { recordTest, valuesAt } from "../../../shared/query/record-test.ts";
 import { copyOf, subtract } from "../../../shared/query/sieves.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { withoutEscapes } from "../../../shared/scan/clean.ts";
-import { HIDDEN, maskFields, maskRaw } from "../../../shared/secrets/mask.ts";
+import { HIDDEN } from "../../../shared/secrets/mask.ts";
+import { maskedFields, maskedRaw } from "../pages/masked-record.ts";
 import type { Store } from "../sources/store.ts";
 
 function isRegex(term: Sought): boolean {
@@ -20,8 +21,7 @@ function isMatchOwedToNoSecret(store: Store, term: Sought): (row: Row) => boolea
   const matches = recordTest(term, payloadKey);
   const isLiteral = term.type === "text" || (term.type === "field" && term.operator === ":" && !term.regex);
   return (row) => {
-    const fields = store.fields(row);
-    const shown = term.type === "field" ? printJson(maskFields(fields)) : maskRaw(store.raw(row), fields);
+    const shown = term.type === "field" ? printJson(maskedFields(store, row)) : maskedRaw(store, row);
     if (!shown.includes(HIDDEN)) return true;
     // The mask's own letters must match nothing.
     const record = {
@@ -30,7 +30,7 @@ function isMatchOwedToNoSecret(store: Store, term: Sought): (row: Row) => boolea
     };
     if (isLiteral) return matches(record);
     if (term.type !== "field" || term.regex) return false;
-    const values = valuesAt(maskFields(fields), term.path, payloadKey);
+    const values = valuesAt(maskedFields(store, row), term.path, payloadKey);
     return !values.some((value) => asText(value).includes(HIDDEN)) && matches(record);
   };
 }

@@ -84,7 +84,7 @@ const BEGINNINGS = [
 const V2_ROW = /\s*"type"\s*:\s*"(?:meta|session|trajectory|step)"/;
 
 export const documents: Documents = {
-  sign: new RegExp(`^\\s*\\{(?!${V2_ROW.source})(?:${BEGINNINGS.map(({ source }) => source).join("|")})`, "m"),
+  sign: new RegExp(`^[ \\t]*\\{(?!${V2_ROW.source})(?:${BEGINNINGS.map(({ source }) => source).join("|")})`, "m"),
   records(document) {
     const { schema_version: version, agent, steps } = document;
     const hasSteps = asList(steps).some(

@@ -1,4 +1,4 @@
-import { asList, asText, type Fields } from "../../model/json.ts";
+import { asList, asText, type Fields, toNumber } from "../../model/json.ts";
 
 /** The outcome as the editor words it, which differs from telemetry for a guardrail failure. */
 function outcomeOf({ outcome, reasonCategory }: Fields): string {
@@ -20,7 +20,7 @@ export function debugPanel(rows: Fields[], start: Fields): string {
   const plan = rows.findLast(({ phase }) => phase === "plan_generated") ?? {};
   const milestones = rows.filter(({ phase }) => phase === "milestone");
   const [site, session] = asText(latest("session")).split("::");
-  const hasUsage = Number(plan.inputTokens) > 0 || Number(plan.outputTokens) > 0;
+  const hasUsage = toNumber(plan.inputTokens) > 0 || toNumber(plan.outputTokens) > 0;
   const context = {
     page: latest("effectiveSlug"),
     site: session && site,
@@ -37,9 +37,9 @@ export function debugPanel(rows: Fields[], start: Fields): string {
       intent: latest("intent"),
       plannerTier: latest("plannerTier"),
       model: latest("modelUsed") && `${asText(latest("modelUsed"))} (${asText(latest("plannerSource"))})`,
-      planningAttempts: Number(latest("planningAttempts")) > 1 && latest("planningAttempts"),
+      planningAttempts: toNumber(latest("planningAttempts")) > 1 && latest("planningAttempts"),
       opCount: latest("opCount"),
-      skippedOps: Number(latest("skippedOpCount")) > 0 && `[${asText(latest("skippedOpCount"))}]`,
+      skippedOps: toNumber(latest("skippedOpCount")) > 0 && `[${asText(latest("skippedOpCount"))}]`,
       ops: asList(latest("opTypes")).map(asText).join(", "),
       tokens: hasUsage && labelled({ in: plan.inputTokens, out: plan.outputTokens, total: plan.totalTokens }, ":", " "),
       cost: hasUsage && typeof plan.estimatedUsd === "number" && `$${plan.estimatedUsd.toFixed(4)}`,

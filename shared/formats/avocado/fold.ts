@@ -1,5 +1,6 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
+import { spaced } from "../../model/phrase.ts";
 import { known, Status, StepFlag, StepKind } from "../../model/step.ts";
 import { BySymbol } from "../../model/symbols.ts";
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
@@ -34,7 +35,7 @@ const KINDS = new Map(
 );
 
 export function kindOf(phaseOrEvent: string): string {
-  return KINDS.get(phaseOrEvent) ?? phaseOrEvent.replaceAll("_", " ");
+  return KINDS.get(phaseOrEvent) ?? spaced(phaseOrEvent);
 }
 
 const KIND_IDS = new BySymbol((name, symbols) => symbols.idOf(kindOf(name || "log")));

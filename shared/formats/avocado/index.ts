@@ -51,7 +51,7 @@ export const avocadoTelemetry: LogFormat<State> = {
   },
   // A reply that was saved to a file.
   documents: {
-    sign: /^\s*\{\s*"(?:rows|totalBuffered|request)"\s*:(?=[^\n]*"byOutcome")/m,
+    sign: /^[ \t]*\{\s*"(?:rows|totalBuffered|request)"\s*:(?=[^\n]*"byOutcome")/m,
     records: (reply) => rowsOf(reply.response ?? reply)?.map((row) => ({ record: row, from: row })),
   },
   fold: foldTelemetryRow,

@@ -31,7 +31,7 @@ export const pinoPretty = textRecords(Object.values(F), {
 const STRIP_WARNING = "Planner generated an unsupported prop; stripped before apply";
 
 function parseInspected(text: string): Fields {
-  const values = [...text.matchAll(/(\w+):\s*(?:'([^'\n]*)'|\[([^[\]]*)\])/g)].map(([, key, single, list]) => [
+  const values = [...text.matchAll(/\b(\w+):\s*(?:'([^'\n]*)'|\[([^[\]]*)\])/g)].map(([, key, single, list]) => [
     key,
     single ?? [...list.matchAll(/'([^']*)'/g)].map(([, item]) => item),
   ]);

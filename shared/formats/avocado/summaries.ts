@@ -1,5 +1,5 @@
 import { type Section, textSection } from "../../model/detail.ts";
-import { asFields, asList, asText, type Fields, omit } from "../../model/json.ts";
+import { asFields, asList, asText, type Fields, omit, toNumber } from "../../model/json.ts";
 import {
   bad,
   dotted,
@@ -84,7 +84,8 @@ export function summarize(fields: Fields): Phrase {
   const { method, url } = asFields(fields.req);
   if (method) return phrase(strong(method), plain(url), muted(fields.reqId));
   const { statusCode } = asFields(fields.res);
-  if (statusCode) return phrase((Number(statusCode) >= 400 ? bad : good)(statusCode), plain(msg), muted(fields.reqId));
+  if (statusCode)
+    return phrase((toNumber(statusCode) >= 400 ? bad : good)(statusCode), plain(msg), muted(fields.reqId));
   return phrase(plain(msg), muted(pairs(omit(fields, ENVELOPE))));
 }
 

@@ -1,5 +1,6 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
+import { spaced } from "../../model/phrase.ts";
 import { Status, StepFlag, StepKind } from "../../model/step.ts";
 import { BySymbol } from "../../model/symbols.ts";
 import { EventFlag, NO_STEP, type StepIndex } from "../../model/tables.ts";
@@ -135,7 +136,7 @@ function foldSystem(state: State, thread: Thread, record: ScannedRecord, index: 
     index.events.level[row] = Level.Warn;
     return "API retry";
   }
-  if (subtype !== "turn_duration") return subtype.replaceAll("_", " ") || "system";
+  if (subtype !== "turn_duration") return spaced(subtype) || "system";
   if (index.isOpen(thread.turn) && thread.calls.length === 0) endTurn(thread, index, row, Status.Ok);
   return "turn end";
 }

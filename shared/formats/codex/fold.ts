@@ -1,5 +1,6 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
+import { spaced } from "../../model/phrase.ts";
 import { StepFlag } from "../../model/step.ts";
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
@@ -70,7 +71,7 @@ function handlerOf(type: string): Handler | undefined {
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
   const type = typeOf(record);
-  index.classify(row, type.replaceAll("_", " "), Level.Info, record.number(F.time));
+  index.classify(row, spaced(type), Level.Info, record.number(F.time));
   // Only the first header is this thread's. A fork goes on with its parent's.
   if (type === "session_meta" && state.home === NO_STEP) foldHeader(state, record, index);
   state.home ||= index.conversation(0, row);

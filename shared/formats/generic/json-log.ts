@@ -1,4 +1,4 @@
-import { type Fields, isFields, tryParseJson } from "../../model/json.ts";
+import { type Fields, isFields, toNumber, tryParseJson } from "../../model/json.ts";
 import { jsonLines } from "../../scan/grammar.ts";
 import { countLines, type LogFormat } from "../format.ts";
 import { applicationLog } from "./application-log.ts";
@@ -29,7 +29,7 @@ const PRODUCERS: Producer[] = [
     id: "pino",
     levels: PINO_LEVELS,
     wrote: (record) =>
-      has(record, "level", "time", "pid", "hostname") || (Number(record.level) >= 10 && Number(record.time) > 1e11),
+      has(record, "level", "time", "pid", "hostname") || (toNumber(record.level) >= 10 && toNumber(record.time) > 1e11),
   },
   { id: "zap", levels: USUAL_LEVELS, wrote: (record) => has(record, "ts", "msg") && isLike(record.level, /^[a-z]+$/) },
   {

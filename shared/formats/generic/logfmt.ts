@@ -70,9 +70,9 @@ function read(line: Slice): Reading | undefined {
   const found = splitPairs(line);
   if (!found) return undefined;
   const reading: Reading = { pieces: [], isTypical: true };
+  const lastOfKey = new Map(found.map((pair) => [pair.key, pair]));
   for (const pair of found) {
-    const isLastOfKey = wanted.has(pair.key) && found.findLast(({ key }) => key === pair.key) === pair;
-    const field = isLastOfKey ? wanted.get(pair.key) : undefined;
+    const field = lastOfKey.get(pair.key) === pair ? wanted.get(pair.key) : undefined;
     const hole = holeFor(line, pair, field);
     reading.isTypical &&= hole !== undefined;
     reading.pieces.push(hole ?? piece(line, pair.start, pair.end, Hole.Fixed, field));

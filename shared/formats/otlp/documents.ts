@@ -131,7 +131,7 @@ function* rowsOf(request: Fields): Generator<Extract> {
 }
 
 export const documents: Documents = {
-  sign: /^\s*\{\s*(?:"trace"\s*:\s*\{\s*)?"(?:resource(?:Spans|Logs|Metrics)|batches)"\s*:/m,
+  sign: /^[ \t]*\{\s*(?:"trace"\s*:\s*\{\s*)?"(?:resource(?:Spans|Logs|Metrics)|batches)"\s*:/m,
   records(document) {
     const request = isFields(document.trace) ? document.trace : document;
     const rows = [...rowsOf(request)];

@@ -8,7 +8,7 @@ import { traces } from "./step-words.ts";
 import { explain, summarize } from "./words.ts";
 
 /** A row as `documents` writes it, or a request that is too long or too torn to have been taken apart. */
-const ROW = /^\{"signal":"(?:span|log|metrics)",|^\s*\{\s*"resource(?:Spans|Logs|Metrics)"/gm;
+const ROW = /^\{"signal":"(?:span|log|metrics)",|^[ \t]*\{\s*"resource(?:Spans|Logs|Metrics)"/gm;
 
 export const otlp: LogFormat<null> = {
   id: "otlp",

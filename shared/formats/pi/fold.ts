@@ -1,5 +1,6 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
+import { spaced } from "../../model/phrase.ts";
 import { known, NEVER_RAN, type ReportedUsage, Status, StepFlag, StepKind } from "../../model/step.ts";
 import { EventFlag, NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { Field } from "../../scan/fields.ts";
@@ -112,7 +113,7 @@ function foldEntry(thread: Thread, record: ScannedRecord, index: EventIndex): st
   else if (type === "branch_summary") addNote(thread, index, row, "branch summary");
   else if (record.has(F.role) || type === "custom_message") addMessage(thread, index, row, StepFlag.System);
   else file(thread, index, row);
-  return type === "bashExecution" ? "shell" : type.replaceAll("_", " ");
+  return type === "bashExecution" ? "shell" : spaced(type);
 }
 
 /** The same for an entry and its copy. Ids are short, and the oldest entries have none, so the time is part of it. */

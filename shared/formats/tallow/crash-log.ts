@@ -10,12 +10,17 @@ import { crash } from "./rules/crash.ts";
 
 const F = declareFields({ time: field("time", "time") });
 
+/** Line breaks are tried only from the first of a run, or many blank lines would take quadratic time. */
+const BREAKS = String.raw`(?<!\n)\n+`;
+const ENTRY = new RegExp(
+  String.raw`^\[([^\]\n]+)\] (.*)(?:\n+Message: ([\s\S]*?))?(?:${BREAKS}Stack:([\s\S]*?))?(?:${BREAKS}---\s*)?$`,
+);
+
 function parse(text: string): Fields {
-  const [, time, type, message, stack] =
-    /^\[(.+?)\] (.*)(?:\n+Message: ([\s\S]*?))?(?:\n+Stack:\n?([\s\S]*?))?(?:\n+---\s*)?$/.exec(text) ?? [];
+  const [, time, type, message, stack] = ENTRY.exec(text) ?? [];
   return time === undefined
     ? { time: text.slice(1, text.indexOf("]")), message: text }
-    : { time, type, message, stack };
+    : { time, type, message, stack: stack?.replace(/^\n/, "") };
 }
 
 export const tallowCrashLog: LogFormat<null> = {

@@ -1,11 +1,12 @@
 import { type Fields, type Json, parseNumber } from "../../model/json.ts";
 import { ENVELOPE } from "./fields.ts";
 
-const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", 0: "\0" };
+const ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", 0: "\0", '"': '"', "'": "'", "\\": "\\" };
 
+/** An escape that Rust does not write is kept as it stands. */
 function unescaped(text: string): string {
-  return text.replace(/\\(?:u\{([0-9a-f]{1,5})\}|(.))/gi, (_, hex: string | undefined, letter: string) =>
-    hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (ESCAPES[letter] ?? letter),
+  return text.replace(/\\(?:u\{([0-9a-f]{1,5})\}|(.))/gi, (whole, hex: string | undefined, letter: string) =>
+    hex ? String.fromCodePoint(Number.parseInt(hex, 16)) : (ESCAPES[letter] ?? whole),
   );
 }
 

@@ -1,4 +1,4 @@
-import { asFields, asList, asText, type Fields, type Json } from "../../../model/json.ts";
+import { asFields, asList, asText, type Fields, type Json, toNumber } from "../../../model/json.ts";
 
 // A row keeps the shape of the library version that last saved it, so one database mixes three.
 
@@ -83,6 +83,6 @@ export function milliseconds(value: Json | undefined): number | null {
   const { secs, nanos, secs_since_epoch, nanos_since_epoch } = asFields(value);
   const seconds = secs ?? secs_since_epoch;
   return typeof seconds === "number"
-    ? seconds * 1000 + Math.round(Number(nanos ?? nanos_since_epoch ?? 0) / 1000) / 1000
+    ? seconds * 1000 + Math.round(toNumber(nanos ?? nanos_since_epoch ?? 0) / 1000) / 1000
     : null;
 }

@@ -1,4 +1,4 @@
-import { asText, type Fields } from "../../../model/json.ts";
+import { asText, type Fields, toNumber } from "../../../model/json.ts";
 import { bad, dotted, good, measure, muted, type Phrase, phrase, plain, strong, warn } from "../../../model/phrase.ts";
 import { formatBytes, formatCount, formatDuration, plural } from "../../../model/units.ts";
 import { summarizeEvent } from "../../tracing/index.ts";
@@ -39,7 +39,7 @@ export function summarize(fields: Fields, kind: string): Phrase {
       );
     case "message start":
       return phrase(
-        plain(`Assistant message ${Number(fields.total_messages) - 1} starts`),
+        plain(`Assistant message ${toNumber(fields.total_messages) - 1} starts`),
         muted(fields.conversation_id),
       );
     case "append":

@@ -18,7 +18,7 @@ export const crash: Rule = {
   // The debug log wraps in `data` what the crash log has at its top.
   describe({ fields }) {
     const { message, stack } = asFields(fields.data ?? fields);
-    const frame = /^\s+at (.+)/m.exec(asText(stack))?.[1];
+    const frame = /^[ \t]+at (.+)/m.exec(asText(stack))?.[1];
     const isRejection = /rejection/i.test(asText(fields.evt ?? fields.type));
     return {
       message: `tallow crashed on an ${isRejection ? "unhandled rejection" : "uncaught exception"}: ${quote(message)}`,
