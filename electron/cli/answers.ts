@@ -9,6 +9,7 @@ import type { StepIndex } from "../../shared/model/tables.ts";
 import { type SourceTotals, sourceTotals } from "../../shared/model/totals.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import { isoTime } from "../../shared/model/units.ts";
+import { atOnce } from "../../shared/model/work.ts";
 import type { StepRow } from "../../shared/protocol.ts";
 import { conversationRow } from "../engine/pages/conversations.ts";
 import { messageAt } from "../engine/pages/errors.ts";
@@ -61,7 +62,7 @@ export function stepAnswer(reader: Reader, trace: Trace, step: StepIndex): StepA
 }
 
 export function toolsAnswer(reader: Reader, scope: Scope): ToolFigures[] {
-  return toolTimings(reader, scope.hasStep).map(({ bands, latest, ...figures }) => figures);
+  return atOnce(toolTimings(reader, scope.hasStep)).map(({ bands, latest, ...figures }) => figures);
 }
 
 export interface ErrorAnswer {

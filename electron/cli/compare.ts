@@ -9,6 +9,7 @@ import {
 } from "../../shared/insights/comparison-tables.ts";
 import { orderLines } from "../../shared/insights/order-diff.ts";
 import { jsonLine, safe } from "../../shared/model/inert.ts";
+import { atOnce } from "../../shared/model/work.ts";
 import { SEVERITY_TONES } from "../../shared/rules/rule.ts";
 import { compareSides, type Examined } from "../engine/findings/compare.ts";
 import type { Diagnosis } from "../engine/findings/diagnosis.ts";
@@ -48,6 +49,6 @@ export async function compare(before: string, after: string, options: CommonOpti
   const [[firstPath, firstId], [secondPath, secondId]] = [split(before), split(after)];
   const first = await openWhole(firstPath, options);
   const second = secondPath === firstPath ? first : await openWhole(secondPath, options);
-  const comparison = compareSides(await examine(first, firstId), await examine(second, secondId));
+  const comparison = atOnce(compareSides(await examine(first, firstId), await examine(second, secondId)));
   await printLines(options.json ? [jsonLine(comparison)] : asText(comparison));
 }

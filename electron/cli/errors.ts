@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { jsonLine } from "../../shared/model/inert.ts";
+import { atOnce } from "../../shared/model/work.ts";
 import { errorClusters } from "../engine/pages/errors.ts";
 import { errorAnswer } from "./answers.ts";
 import type { CommonOptions } from "./open.ts";
@@ -15,7 +16,7 @@ function describeLines(lines: number[], files: (string | null)[] = []): string {
 
 export async function errors(path: string, query: string | undefined, options: CommonOptions): Promise<void> {
   const { reader, scope } = await openScoped(path, query ?? "", options);
-  const clusters = errorClusters(reader, scope).map((cluster) => ({
+  const clusters = atOnce(errorClusters(reader, scope)).map((cluster) => ({
     ...errorAnswer(reader, cluster),
     lines: cluster.occurrences.flatMap(({ row }) => reader.index.events.line[row] || []),
     // Where a source spans files: for each line its file, which is null for the one that was named.

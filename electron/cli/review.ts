@@ -3,6 +3,7 @@ import { describePrompt, formatRate, type Review, type ReviewSummary, ranked } f
 import { jsonLine } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { formatCount } from "../../shared/model/units.ts";
+import { atOnce } from "../../shared/model/work.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { printLines, table } from "./terminal.ts";
 
@@ -53,11 +54,12 @@ export async function review(path: string, options: ReviewOptions): Promise<void
   const reader = (await openWhole(path, options)).reader();
   const { steps, symbols } = reader.index;
   const { session } = options;
-  const found = insightsOf(reader.format).review?.(
+  const reviewing = insightsOf(reader.format).review?.(
     reader,
     session === undefined ? undefined : (step) => symbols.texts[steps.name[steps.conversation[step]]] === session,
   );
-  if (!found) throw new InputError(`a review needs Avocado telemetry, and this source is ${reader.format.name}`);
+  if (!reviewing) throw new InputError(`a review needs Avocado telemetry, and this source is ${reader.format.name}`);
+  const found = atOnce(reviewing);
   if (options.json) return printLines([jsonLine(summaryOf(found))]);
   if (found.requests > 0) return printLines(asText(found));
   return printLines([`No requests in this ${session === undefined ? "source" : "session"}.`]);

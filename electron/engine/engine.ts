@@ -31,6 +31,15 @@ export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: strin
     return source;
   }
 
+  /** Keeps new lines out of these sources while work that pauses reads them, so that its figures are of one moment. */
+  whileStill<Result>(ids: readonly SourceId[], work: () => Promise<Result>): Promise<Result> {
+    // Taken always in one order, two such works cannot wait for each other.
+    const [first, ...others] = [...new Set(ids)].sort();
+    if (first === undefined) return work();
+    const inner = (): Promise<Result> => this.whileStill(others, work);
+    return this.sources.get(first)?.inTurn(inner) ?? inner();
+  }
+
   async close(id: SourceId): Promise<void> {
     const source = this.sources.get(id);
     this.sources.delete(id);

@@ -4,6 +4,7 @@ import type { Trace } from "../../shared/model/trace.ts";
 import type * as Protocol from "../../shared/protocol.ts";
 import type { Engine } from "./engine.ts";
 import { Findings } from "./findings/findings.ts";
+import { paced } from "./pace.ts";
 import { anchorOf, rowAtAnchor } from "./pages/anchors.ts";
 import { clip } from "./pages/clip.ts";
 import { conversationRoots, conversationRow, rootOf, stepRefOf } from "./pages/conversations.ts";
@@ -156,7 +157,7 @@ export class Session implements Protocol.SourceApi {
 
   async findSteps(ref: Protocol.ConversationRef, text: string): Promise<number[]> {
     const isWanted = (reader: Reader) => (): boolean => this.reader(ref.source)?.index === reader.index;
-    return (await this.#inTrace(ref, (reader, trace) => findSteps(reader, trace, text, isWanted(reader)))) ?? [];
+    return (await this.#inTrace(ref, (reader, trace) => paced(findSteps(reader, trace, text), isWanted(reader)))) ?? [];
   }
 
   openLinkedFile(ref: Protocol.StepRef): boolean {

@@ -9,6 +9,7 @@ import type * as Protocol from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import { valuesAt } from "../../shared/query/record-test.ts";
 import type { Engine } from "./engine.ts";
+import { paced } from "./pace.ts";
 import { rowAtLine } from "./pages/anchors.ts";
 import { eventRow } from "./pages/events.ts";
 import { fieldStats } from "./pages/field-stats.ts";
@@ -162,13 +163,20 @@ export class Timelines implements Protocol.TimelineApi {
   async insights(spec: Protocol.ViewSpec): Promise<InsightsPage | null> {
     const view = this.view(spec);
     await view.search.update();
-    if (view.search.error !== null) throw new InputError(view.search.error);
-    const reader = this.#readerOf(spec.sources[0]);
-    if (!reader || this.#view !== view) return null;
-    // An age in a query matches fewer events as time passes, so the count is part of the question.
-    return reader.remember(`insights ${view.count} ${JSON.stringify(spec)}`, () =>
-      insightsPage(reader, scopeOfView(view, reader.index, spec.query)),
-    );
+    return this.#engine.whileStill(spec.sources, async () => {
+      await view.search.update();
+      if (view.search.error !== null) throw new InputError(view.search.error);
+      const reader = this.#readerOf(spec.sources[0]);
+      const isWanted = (): boolean => this.#view === view && this.#readerOf(spec.sources[0]) === reader;
+      if (!reader || !isWanted()) return null;
+      // An age in a query matches fewer events as time passes, so the count is part of the question.
+      const kept = reader.remember<{ page?: InsightsPage }>(
+        `insights ${view.count} ${JSON.stringify(spec)}`,
+        () => ({}),
+      );
+      kept.page ??= await paced(insightsPage(reader, scopeOfView(view, reader.index, spec.query)), isWanted);
+      return kept.page ?? null;
+    });
   }
 
   vocabulary(source: Protocol.SourceId): Protocol.FieldStats {

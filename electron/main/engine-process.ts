@@ -2,7 +2,7 @@
 
 import { createBirpc } from "birpc";
 import type { MessagePortMain } from "electron";
-import type { EngineApi, EngineEvents } from "../../shared/protocol.ts";
+import type { EngineApi, EngineEvents, SourceStatus } from "../../shared/protocol.ts";
 import { apiOf } from "../engine/api.ts";
 import { Discovery } from "../engine/discovery/discovery.ts";
 import { Engine } from "../engine/engine.ts";
@@ -12,22 +12,34 @@ import type { Order } from "./engine-host.ts";
 
 /** However fast a log grows, a window hears of it about once a frame. */
 const NOTICE_INTERVAL_MS = 16;
+/** Each notice has the window ask and draw again, with time that reading the source could use. */
+const PROGRESS_INTERVAL_MS = 250;
 
 const engine = new Engine();
 const discovery = new Discovery(engine);
 
+/** Whether a source that already shows rows is still being read, and nothing else has happened. */
+function isOnlyProgress(before: SourceStatus[], now: SourceStatus[]): boolean {
+  const isAsBefore = ({ id, phase, events }: SourceStatus, at: number): boolean =>
+    id === before[at].id &&
+    phase === before[at].phase &&
+    (phase === "indexing" ? before[at].events > 0 : events === before[at].events);
+  return now.length === before.length && now.every(isAsBefore) && now.some(({ phase }) => phase === "indexing");
+}
+
 function serve(port: MessagePortMain): void {
   let timer: NodeJS.Timeout | undefined;
-  let sentAt = 0;
+  let sent = { at: 0, sources: [] as SourceStatus[] };
+  const tell = (): void => {
+    const sources = session.sources();
+    const mayWait = isOnlyProgress(sent.sources, sources) && performance.now() < sent.at + PROGRESS_INTERVAL_MS;
+    timer = mayWait ? setTimeout(tell, NOTICE_INTERVAL_MS) : undefined;
+    if (mayWait) return;
+    sent = { at: performance.now(), sources };
+    void window.sourcesChanged(sources);
+  };
   const session = new Session(engine, () => {
-    timer ??= setTimeout(
-      () => {
-        timer = undefined;
-        sentAt = performance.now();
-        void window.sourcesChanged(session.sources());
-      },
-      Math.max(0, sentAt + NOTICE_INTERVAL_MS - performance.now()),
-    );
+    timer ??= setTimeout(tell, Math.max(0, sent.at + NOTICE_INTERVAL_MS - performance.now()));
   });
   const window = createBirpc<EngineEvents, EngineApi>(apiOf(session, discovery), {
     post: (message) => port.postMessage(message),

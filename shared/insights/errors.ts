@@ -7,6 +7,7 @@ import { isFailure, Status, StepKind } from "../model/step.ts";
 import { type SourceReader, StepView } from "../model/step-view.ts";
 import type { Row, StepIndex } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
+import { isPause, type Work } from "../model/work.ts";
 import type { FormatInsights } from "./format-insights.ts";
 import { messagePattern } from "./message-pattern.ts";
 import type { Scope } from "./scope.ts";
@@ -25,18 +26,20 @@ export interface ErrorCluster {
 }
 
 /** Failed calls and requests, whatever level they were logged at, and all other records at error level or above. */
-function occurrencesIn({ events, steps }: EventIndex, scope: Scope): Occurrence[] {
+function* occurrencesIn({ events, steps }: EventIndex, scope: Scope): Work<Occurrence[]> {
   const hasFailed = (step: StepIndex): boolean =>
     isFailure(steps.status[step]) && (isCall(steps, step) || steps.kind[step] === StepKind.Request);
   const found: Occurrence[] = [];
   const isTaken = new Uint8Array(events.length);
   for (let step = 1; step < steps.length; step++) {
+    if (isPause(step)) yield;
     if (!hasFailed(step)) continue;
     const row = steps.lastRow[step];
     isTaken[row] = 1;
     if (isCall(steps, step) ? scope.hasStep(step) : scope.hasRow(row)) found.push({ row, step });
   }
   for (let row = 0; row < events.length; row++) {
+    if (isPause(row)) yield;
     if (events.level[row] < Level.Error || isTaken[row] || !scope.hasRow(row)) continue;
     const step = events.step[row];
     if (!(hasFailed(step) && isCall(steps, step))) found.push({ row, step });
@@ -70,18 +73,21 @@ export function errorMessage(
 }
 
 /** The most frequent first, then the most recent. */
-export function clusterErrors(
+export function* clusterErrors(
   index: EventIndex,
   scope: Scope,
   messageOf: (occurrence: Occurrence) => string,
-): ErrorCluster[] {
+): Work<ErrorCluster[]> {
   const patterns = new Map<string, string>();
-  const byPattern = Map.groupBy(occurrencesIn(index, scope), (occurrence) => {
+  const byPattern = new Map<string, Occurrence[]>();
+  for (const occurrence of yield* occurrencesIn(index, scope)) {
     const message = messageOf(occurrence);
     if (!patterns.has(message)) patterns.set(message, messagePattern(message));
     // Two tools stay apart even where their names differ only in a digit.
-    return `${isCall(index.steps, occurrence.step) ? index.steps.name[occurrence.step] : 0} ${patterns.get(message)}`;
-  });
+    const key = `${isCall(index.steps, occurrence.step) ? index.steps.name[occurrence.step] : 0} ${patterns.get(message)}`;
+    if (!byPattern.get(key)?.push(occurrence)) byPattern.set(key, [occurrence]);
+    yield;
+  }
   const lastRow = (occurrences: Occurrence[]): Row => occurrences[occurrences.length - 1].row;
   return [...byPattern.values()]
     .sort((a, b) => b.length - a.length || lastRow(b) - lastRow(a))

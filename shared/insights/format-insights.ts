@@ -1,6 +1,7 @@
 import type { EventIndex } from "../model/event-index.ts";
 import type { SourceReader } from "../model/step-view.ts";
 import type { Row, StepIndex } from "../model/tables.ts";
+import type { Work } from "../model/work.ts";
 import type { PromptTally, RegressionCase, Review } from "./review.ts";
 import type { StepTest } from "./scope.ts";
 
@@ -18,7 +19,7 @@ export interface FormatInsights {
   models?: ModelRecords;
   /** The phases in which it waits for a model. */
   modelPhases?: readonly string[];
-  review?(source: SourceReader, counts?: StepTest): Review;
+  review?(source: SourceReader, counts?: StepTest): Work<Review>;
   regressionCases?(source: SourceReader, counts: StepTest): RegressionCase[];
-  everyPrompt?(source: SourceReader, counts?: StepTest): PromptTally[];
+  everyPrompt?(source: SourceReader, counts?: StepTest): Work<PromptTally[]>;
 }

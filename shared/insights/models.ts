@@ -1,6 +1,7 @@
 import { StepKind } from "../model/step.ts";
 import type { SourceReader } from "../model/step-view.ts";
 import { NO_STEP, type Row, type StepIndex } from "../model/tables.ts";
+import { mapEach, type Work } from "../model/work.ts";
 import type { ModelRecords } from "./format-insights.ts";
 import type { Scope } from "./scope.ts";
 
@@ -37,7 +38,7 @@ function* namedInUsage(source: SourceReader, scope: Scope): Generator<Naming> {
 }
 
 /** Without `records`, the models are those that the requests name. */
-export function modelUse(source: SourceReader, records: ModelRecords | undefined, scope: Scope): ModelUse {
+export function* modelUse(source: SourceReader, records: ModelRecords | undefined, scope: Scope): Work<ModelUse> {
   const { events, steps } = source.index;
   const isCounted = (row: Row): boolean =>
     scope.hasRow(row) || (events.step[row] !== NO_STEP && scope.hasStep(events.step[row]));
@@ -48,7 +49,7 @@ export function modelUse(source: SourceReader, records: ModelRecords | undefined
   const current = new Map<StepIndex, string>();
   const changes: ModelChange[] = [];
   for (const [row, user, name] of records
-    ? rows.slice(-MAX_RECORDS_READ).flatMap(namedAt)
+    ? (yield* mapEach(rows.slice(-MAX_RECORDS_READ), namedAt)).flat()
     : namedInUsage(source, scope)) {
     const before = current.get(user);
     if (name === "" || name === before) continue;

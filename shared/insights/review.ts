@@ -31,7 +31,13 @@ export interface RequestCounts {
   failures: number;
 }
 
-export interface PromptTally extends RequestCounts, Pick<FailedPrompt, "promptHash" | "promptExcerpt"> {}
+/** The requests with one prompt that have a result. */
+export interface PromptTally extends RequestCounts {
+  /** The same for that prompt in any source. */
+  key: number;
+  /** Reads a record, so it is for the prompts that are shown. */
+  describe(): Pick<FailedPrompt, "promptHash" | "promptExcerpt">;
+}
 
 /** What scripts get. */
 export interface ReviewSummary {

@@ -1,6 +1,7 @@
 import type { EventIndex } from "../model/event-index.ts";
 import { known } from "../model/step.ts";
 import type { StepIndex } from "../model/tables.ts";
+import type { Work } from "../model/work.ts";
 
 const MAX_BARS = 80;
 
@@ -23,26 +24,31 @@ function timeOf({ events, steps }: EventIndex, step: StepIndex): number {
  * Puts items in order of time, those with none first, and cuts them into bars of equal count. Bars of equal time would
  * leave a log of a few short sessions nearly empty.
  */
-export function overTime<Figures>(
+export function* overTime<Figures>(
   index: EventIndex,
   items: readonly number[],
   stepOf: (item: number) => StepIndex,
   figuresOf: (items: number[]) => Figures,
   leastPerBar = 1,
-): Bar<Figures>[] {
+): Work<Bar<Figures>[]> {
   const time = (item: number): number => timeOf(index, stepOf(item));
-  const ordered = items.toSorted((a, b) => (time(a) || 0) - (time(b) || 0));
+  const keyOf = (item: number): number => time(item) || 0;
+  const isInOrder = items.every((item, at) => at === 0 || keyOf(items[at - 1]) <= keyOf(item));
+  const ordered = isInOrder ? items : items.toSorted((a, b) => keyOf(a) - keyOf(b));
   const perBar = Math.max(leastPerBar, Math.ceil(items.length / MAX_BARS));
-  return Array.from({ length: Math.ceil(items.length / perBar) }, (_, bar) => {
-    const run = ordered.slice(bar * perBar, (bar + 1) * perBar);
-    return {
+  const bars: Bar<Figures>[] = [];
+  for (let start = 0; start < items.length; start += perBar) {
+    yield;
+    const run = ordered.slice(start, start + perBar);
+    bars.push({
       count: run.length,
       from: known(time(run[0])),
       to: known(time(run[run.length - 1])),
       first: stepOf(run[0]),
       figures: figuresOf(run),
-    };
-  });
+    });
+  }
+  return bars;
 }
 
 /** Of the items that have the figure. */

@@ -2,6 +2,7 @@ import type { EventIndex } from "../model/event-index.ts";
 import { StepKind } from "../model/step.ts";
 import { NO_STEP, type StepIndex, type StepTable } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
+import { isPause, type Work } from "../model/work.ts";
 import type { StepTest } from "./scope.ts";
 import { type Bar, mean, overTime } from "./series.ts";
 import { isReply, type Turns } from "./turns.ts";
@@ -48,12 +49,12 @@ function covered({ start, durationMs }: StepTable, parts: StepIndex[], layers: U
 }
 
 /** `modelPhases` names the phases in which the producer waits for a model. */
-export function timeSpent(
+export function* timeSpent(
   index: EventIndex,
   { all, chain }: Turns,
   counts: StepTest,
   modelPhases: readonly string[] = [],
-): TimeSpent {
+): Work<TimeSpent> {
   const { steps, symbols } = index;
   const phases = modelPhases.map((name) => symbols.find(name));
   const layers = new Uint8Array(steps.length);
@@ -61,6 +62,7 @@ export function timeSpent(
   const isKnown = USES.map(() => false);
   const timed: number[] = [];
   for (let at = 0; at < all.length; at++) {
+    if (isPause(at)) yield;
     const turn = all[at];
     // A sub-agent's time is already in the call that started it.
     const starter = steps.parent[steps.conversation[turn]];
@@ -92,5 +94,5 @@ export function timeSpent(
     Object.fromEntries(
       USES.map((use, layer) => [use, isKnown[layer] ? (mean(turns, spent[layer]) ?? 0) * scale : null]),
     ) as TimeSplit;
-  return { total: split(timed, timed.length), bars: overTime(index, timed, (at) => all[at], split) };
+  return { total: split(timed, timed.length), bars: yield* overTime(index, timed, (at) => all[at], split) };
 }

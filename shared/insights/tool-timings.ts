@@ -3,6 +3,7 @@ import type { SourceReader } from "../model/step-view.ts";
 import type { SymbolId } from "../model/symbols.ts";
 import { NO_STEP, type StepIndex } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
+import { isPause, mapEach, type Work } from "../model/work.ts";
 import { BAND_STARTS_MS, bandOf, type DurationFigures, durationFigures } from "./durations.ts";
 import { everyStep, type StepTest } from "./scope.ts";
 
@@ -37,10 +38,11 @@ function noTally(): Tally {
 }
 
 /** By total time, then the most recently used first. Failed calls are timed like any other. */
-export function toolTimings(source: SourceReader, counts: StepTest = everyStep): ToolTiming[] {
+export function* toolTimings(source: SourceReader, counts: StepTest = everyStep): Work<ToolTiming[]> {
   const { steps, symbols } = source.index;
   const tallies = new Map<SymbolId, Tally>();
   for (let step = 1; step < steps.length; step++) {
+    if (isPause(step)) yield;
     if (!isCall(steps, step) || !counts(step)) continue;
     let tally = tallies.get(steps.name[step]);
     if (!tally) {
@@ -60,11 +62,10 @@ export function toolTimings(source: SourceReader, counts: StepTest = everyStep):
     const band = tally.bands[bandOf(durationMs)];
     if (band.count++ === 0 || durationMs > steps.durationMs[band.slowest]) band.slowest = step;
   }
-  return [...tallies]
-    .map(([name, { durations, ...tally }]) => ({
-      name: source.text(symbols.texts[name]) || UNNAMED_TOOL,
-      ...tally,
-      ...durationFigures(durations),
-    }))
-    .sort((a, b) => (b.totalMs ?? -1) - (a.totalMs ?? -1) || b.latest.call - a.latest.call);
+  const timings = yield* mapEach(tallies, ([name, { durations, ...tally }]) => ({
+    name: source.text(symbols.texts[name]) || UNNAMED_TOOL,
+    ...tally,
+    ...durationFigures(durations),
+  }));
+  return timings.sort((a, b) => (b.totalMs ?? -1) - (a.totalMs ?? -1) || b.latest.call - a.latest.call);
 }

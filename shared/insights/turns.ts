@@ -1,6 +1,7 @@
 import type { EventIndex } from "../model/event-index.ts";
 import { isFailure, Status, StepFlag, StepKind } from "../model/step.ts";
 import { NO_STEP, type StepIndex, type StepTable } from "../model/tables.ts";
+import { isPause, type Work } from "../model/work.ts";
 import { type DurationFigures, durationFigures } from "./durations.ts";
 import type { StepTest } from "./scope.ts";
 
@@ -27,11 +28,12 @@ export function isReply({ kind, flags }: StepTable, step: StepIndex): boolean {
 }
 
 /** A sub-agent's conversation has turns of its own, so its steps are not within the turn that started it. */
-export function turnsOf({ steps }: EventIndex, counts: StepTest): Turns {
+export function* turnsOf({ steps }: EventIndex, counts: StepTest): Work<Turns> {
   const all: StepIndex[] = [];
   const owners = new Uint32Array(steps.length);
   const chain = new Uint32Array(steps.length);
   for (let step = 1; step < steps.length; step++) {
+    if (isPause(step)) yield;
     if (steps.flags[step] & StepFlag.UserTurn) {
       if (!counts(step)) continue;
       owners[step] = step;
@@ -47,7 +49,7 @@ export function turnsOf({ steps }: EventIndex, counts: StepTest): Turns {
   return { all, chain };
 }
 
-export function turnMetrics(steps: StepTable, { all, chain }: Turns): TurnMetrics {
+export function* turnMetrics(steps: StepTable, { all, chain }: Turns): Work<TurnMetrics> {
   const metrics = {
     turns: all.length,
     failed: 0,
@@ -58,7 +60,9 @@ export function turnMetrics(steps: StepTable, { all, chain }: Turns): TurnMetric
     slowest: NO_STEP,
   };
   const durations: number[] = [];
-  for (const turn of all) {
+  for (let at = 0; at < all.length; at++) {
+    if (isPause(at)) yield;
+    const turn = all[at];
     if (isFailure(steps.status[turn])) metrics.failed++;
     if (steps.status[turn] === Status.Unfinished) metrics.unfinished++;
     const callsBefore = metrics.toolCalls;

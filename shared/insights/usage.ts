@@ -1,5 +1,6 @@
 import type { EventIndex } from "../model/event-index.ts";
 import { sumUsage, type UsageTotals } from "../model/totals.ts";
+import type { Work } from "../model/work.ts";
 import type { StepTest } from "./scope.ts";
 import { type Bar, mean, overTime } from "./series.ts";
 
@@ -12,7 +13,7 @@ export interface UsageFigures extends UsageTotals {
   answerBars: Bar<UsageTotals>[] | null;
 }
 
-export function usageOverTime(index: EventIndex, counts: StepTest): UsageFigures {
+export function* usageOverTime(index: EventIndex, counts: StepTest): Work<UsageFigures> {
   const { usage } = index;
   const entries: number[] = [];
   for (let entry = 0; entry < usage.length; entry++) if (counts(usage.step[entry])) entries.push(entry);
@@ -24,14 +25,16 @@ export function usageOverTime(index: EventIndex, counts: StepTest): UsageFigures
     output: mean(run, usage.output),
     costUsd: mean(run, usage.costUsd),
   });
-  const barsOf = (charted: number[]): Bar<UsageTotals>[] =>
+  const barsOf = (charted: number[]): Work<Bar<UsageTotals>[]> =>
     overTime(index, charted, (entry) => usage.step[entry], perRequest);
   const isPricedEarlier = (entry: number): boolean =>
     Number.isNaN(usage.costUsd[entry]) && usage.step[entry] === usage.step[entry - 1];
   return {
     ...sumUsage(usage, entries),
     requests: entries.length,
-    bars: barsOf(entries),
-    answerBars: entries.some(isPricedEarlier) ? barsOf(entries.filter((entry) => !isPricedEarlier(entry))) : null,
+    bars: yield* barsOf(entries),
+    answerBars: entries.some(isPricedEarlier)
+      ? yield* barsOf(entries.filter((entry) => !isPricedEarlier(entry)))
+      : null,
   };
 }

@@ -1,6 +1,6 @@
 import type { EventIndex } from "./event-index.ts";
 import { LEVEL_NAMES, type LevelName } from "./level.ts";
-import { cacheHitRate, isFailure, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
+import { cacheHitRate, isFailure, known, StepFlag, StepKind, type Tokens, type Usage } from "./step.ts";
 import { NO_STEP, Pricing, type StepIndex, type StepTable, type UsageTable } from "./tables.ts";
 
 export interface StepCounts {
@@ -93,8 +93,17 @@ export function sumTokens(usage: UsageTable, entries: readonly number[] | number
 }
 
 export function sumUsage(usage: UsageTable, entries: readonly number[]): UsageTotals {
-  const rates = entries.flatMap((entry) => cacheHitRate(sumTokens(usage, [entry])) ?? []).sort((a, b) => a - b);
-  const median = rates[Math.ceil(rates.length / 2) - 1] ?? null;
+  const rates: number[] = [];
+  for (const entry of entries) {
+    const rate = cacheHitRate({
+      input: known(usage.input[entry]),
+      cacheRead: known(usage.cacheRead[entry]),
+      cacheWrite: known(usage.cacheWrite[entry]),
+      output: null,
+    });
+    if (rate !== null) rates.push(rate);
+  }
+  const median = new Float64Array(rates).sort()[Math.ceil(rates.length / 2) - 1] ?? null;
   const isEstimated = entries.some((entry) => usage.pricing[entry] === Pricing.Estimated);
   const isPartial = isEstimated && entries.some((entry) => Number.isNaN(usage.costUsd[entry]));
   return {

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { messagePattern } from "../../shared/insights/message-pattern.ts";
 import { toolTimings } from "../../shared/insights/tool-timings.ts";
+import { atOnce } from "../../shared/model/work.ts";
 import { assistant, chattyDatabase, toolCall, user } from "../support/database.ts";
 import { fileWith, jsonOf, open } from "../support/engine.ts";
 import { tallow, tallowSession } from "../support/logs.ts";
@@ -12,7 +13,9 @@ async function insights(path: string) {
 }
 
 test.each(Object.entries(jsonOf("tallow/expected.json")))("tool timings of %s are tallow's own", async (name, own) => {
-  const timings = toolTimings((await open(fixture(`tallow/${name}`))).reader()).filter(({ timed }) => timed > 0);
+  const timings = atOnce(toolTimings((await open(fixture(`tallow/${name}`))).reader())).filter(
+    ({ timed }) => timed > 0,
+  );
   expect(timings).toMatchObject(
     own.toolTimings.map(({ callCount, totalPayloadBytes, avgPayloadBytes, summarizedCount, ...rest }) => ({
       ...rest,

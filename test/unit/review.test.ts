@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { everyPrompt, review } from "../../shared/formats/avocado/review.ts";
+import { atOnce } from "../../shared/model/work.ts";
 import { avocadoServer, TELEMETRY } from "../support/avocado-server.ts";
 import { fileWith, jsonOf, open } from "../support/engine.ts";
 import { fixture } from "../support/scratch.ts";
@@ -12,7 +13,9 @@ async function compared(path: string, name: string) {
   const session = new URLSearchParams(request.split("?")[1]).get("session");
   const reader = (await open(path)).reader();
   const { steps, symbols } = reader.index;
-  const ours = review(reader, (step) => !session || symbols.texts[steps.name[steps.conversation[step]]] === session);
+  const ours = atOnce(
+    review(reader, (step) => !session || symbols.texts[steps.name[steps.conversation[step]]] === session),
+  );
   expect(ours.server).toMatchObject({ rows: response.analyzed, failureRate: response.failureRate });
   expect(ours.recommendations).toHaveLength(response.recommendationCount);
   for (const key of ["appliedCount", "failedCount", "failureByOutcome", "failureByReasonCategory"])
@@ -38,19 +41,19 @@ test("so is that of a running server", async () => {
 test("a plan that fails on approval is a failure, though not to the server", async () => {
   const rows = [{ phase: "received" }, { phase: "result", outcome: "apply_pending_plan_error" }];
   const path = fileWith(rows.map((row) => `${JSON.stringify({ ...TELEMETRY[0], ...row })}\n`).join(""));
-  const found = review((await open(path)).reader());
+  const found = atOnce(review((await open(path)).reader()));
   expect(found).toMatchObject({ requests: 1, failedCount: 1, failureRate: 1, server: { rows: 2, failureRate: 0 } });
   expect(found.server.explanation).toContain("approved plan");
 });
 
-test.each(["chat-telemetry.ndjson", "server.log"])("every prompt of %s is tallied", async (name) => {
-  const prompts = everyPrompt((await open(fixture(`avocado/${name}`))).reader());
-  const received = Map.groupBy(
-    TELEMETRY.filter(({ phase }) => phase === "received"),
+test.each(["chat-telemetry.ndjson", "server.log"])("every prompt with a result in %s is tallied", async (name) => {
+  const prompts = atOnce(everyPrompt((await open(fixture(`avocado/${name}`))).reader()));
+  const results = Map.groupBy(
+    TELEMETRY.filter(({ phase }) => phase === "result"),
     ({ promptHash }) => promptHash,
   );
-  expect(prompts.map(({ promptHash, requests }) => [promptHash, requests])).toEqual(
-    [...received].map(([hash, { length }]) => [hash, length]),
+  expect(prompts.map(({ describe, requests }) => [describe().promptHash, requests])).toEqual(
+    [...results].map(([hash, { length }]) => [hash, length]),
   );
   expect(prompts.reduce((sum, { failures }) => sum + failures, 0)).toBe(17);
 });

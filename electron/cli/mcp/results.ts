@@ -1,7 +1,9 @@
 // What each tool answers, given an open source.
+
 import { InputError } from "../../../shared/model/limits.ts";
 import { NO_STEP, type Row, type StepIndex } from "../../../shared/model/tables.ts";
 import { isoTime } from "../../../shared/model/units.ts";
+import { atOnce } from "../../../shared/model/work.ts";
 import { SEVERITIES, type Severity } from "../../../shared/rules/rule.ts";
 import { conversationRoots, lastActive } from "../../engine/pages/conversations.ts";
 import { errorClusters } from "../../engine/pages/errors.ts";
@@ -171,7 +173,7 @@ export async function toolTimings(opened: Opened, { query: text, ...paging }: Na
 
 export async function errors(opened: Opened, { query: text, ...paging }: Narrowing): Promise<object> {
   const { reader, scope } = await scoped(opened, text, MASKED);
-  const clusters = errorClusters(reader, scope);
+  const clusters = atOnce(errorClusters(reader, scope));
   return paged(clusters.length, paging, (position) => ({
     ...answers.errorAnswer(reader, clusters[position]),
     latest: clusters[position].occurrences.slice(-CITED_PLACES).map((place) => cite(reader, place)),

@@ -1,11 +1,13 @@
 import type { Comparison, FindingChange, PromptChange, SideFigures, ToolFigures } from "../../../shared/findings.ts";
 import { insightsOf } from "../../../shared/formats/insights.ts";
 import { diffOrders } from "../../../shared/insights/order-diff.ts";
+import type { PromptTally } from "../../../shared/insights/review.ts";
 import type { StepTest } from "../../../shared/insights/scope.ts";
 import { toolTimings } from "../../../shared/insights/tool-timings.ts";
 import { turnMetrics, turnsOf } from "../../../shared/insights/turns.ts";
 import type { StepIndex } from "../../../shared/model/tables.ts";
 import { sumUsage } from "../../../shared/model/totals.ts";
+import { mapEach, type Work } from "../../../shared/model/work.ts";
 import { markOf, verdictOf } from "../pages/findings.ts";
 import type { Reader } from "../pages/reader.ts";
 import type { Diagnosis, Finding } from "./diagnosis.ts";
@@ -42,17 +44,17 @@ function subjectOf({ occurrences: [{ key }] }: Finding): string {
   return String(key).split(" ")[0];
 }
 
-function compareFindings(before: Examined, after: Examined): Comparison["findings"] {
+function* compareFindings(before: Examined, after: Examined): Work<Comparison["findings"]> {
   const [earlier, later] = [faultsOf(before), faultsOf(after)];
-  const changes = ({ reader }: Examined, faults: Map<string, Finding>): FindingChange[] =>
-    [...faults].map(([name, finding]) => ({
+  const changes = ({ reader }: Examined, faults: Map<string, Finding>): Work<FindingChange[]> =>
+    mapEach(faults, ([name, finding]) => ({
       rule: finding.rule.id,
       ...markOf(finding),
       message: verdictOf(reader, finding).message,
       before: earlier.get(name)?.occurrences.length ?? 0,
       after: later.get(name)?.occurrences.length ?? 0,
     }));
-  const present = changes(after, later);
+  const present = yield* changes(after, later);
   // A failure that has become a retry loop is not gone.
   const absorbed = new Set(
     [...later.values()].flatMap((fault) => fault.rule.replaces?.map((rule) => `${rule} ${subjectOf(fault)}`) ?? []),
@@ -60,17 +62,17 @@ function compareFindings(before: Examined, after: Examined): Comparison["finding
   const isGone = ([name, fault]: [string, Finding]): boolean =>
     !later.has(name) && !absorbed.has(`${fault.rule.id} ${subjectOf(fault)}`);
   return {
-    gone: changes(before, new Map([...earlier].filter(isGone))),
+    gone: yield* changes(before, new Map([...earlier].filter(isGone))),
     new: present.filter((change) => change.before === 0),
     unchanged: present.filter((change) => change.before > 0),
   };
 }
 
-function figuresOf(side: Examined): { figures: SideFigures; tools: Map<string, ToolFigures> } {
+function* figuresOf(side: Examined): Work<{ figures: SideFigures; tools: Map<string, ToolFigures> }> {
   const { index } = side.reader;
   const isIn = testOf(side);
-  const { turns, failed, p50Ms, p95Ms } = turnMetrics(index.steps, turnsOf(index, isIn));
-  const tools = toolTimings(side.reader, isIn);
+  const { turns, failed, p50Ms, p95Ms } = yield* turnMetrics(index.steps, yield* turnsOf(index, isIn));
+  const tools = yield* toolTimings(side.reader, isIn);
   const used = [...Array(index.usage.length).keys()].filter((entry) => isIn(index.usage.step[entry]));
   return {
     figures: {
@@ -92,33 +94,38 @@ function figuresOf(side: Examined): { figures: SideFigures; tools: Map<string, T
   };
 }
 
-/** A prompt is fixed if it failed before, and was asked again and never failed. One not asked again proves nothing. */
-function comparePrompts(before: Examined, after: Examined): Comparison["prompts"] {
-  const [earlier, later] = [before, after].map(
-    (side) => insightsOf(side.reader.format).everyPrompt?.(side.reader, testOf(side)) ?? [],
-  );
-  const cured = (from: typeof earlier, to: typeof later): PromptChange[] => {
-    const sound = new Set(to.filter(({ failures }) => failures === 0).map(({ promptHash }) => promptHash));
-    return from
-      .filter(({ promptHash, failures }) => failures > 0 && sound.has(promptHash))
-      .map(({ promptHash, promptExcerpt }) => ({ promptHash, promptExcerpt }));
-  };
-  return { fixed: cured(earlier, later), regressed: cured(later, earlier) };
+function* promptsOf(side: Examined): Work<PromptTally[]> {
+  const { everyPrompt } = insightsOf(side.reader.format);
+  return everyPrompt ? yield* everyPrompt(side.reader, testOf(side)) : [];
 }
 
-export function compareSides(before: Examined, after: Examined): Comparison {
-  const [earlier, later] = [figuresOf(before), figuresOf(after)];
-  const [firstOrder, secondOrder] = [before, after].map((side) => eventOrder(side.reader, testOf(side)));
+/** A prompt is fixed if it failed before, and was asked again and never failed. One not asked again proves nothing. */
+function* comparePrompts(before: Examined, after: Examined): Work<Comparison["prompts"]> {
+  const [earlier, later] = [yield* promptsOf(before), yield* promptsOf(after)];
+  const cured = (from: PromptTally[], to: PromptTally[]): Work<PromptChange[]> => {
+    const sound = new Set(to.filter(({ failures }) => failures === 0).map(({ key }) => key));
+    return mapEach(
+      from.filter(({ key, failures }) => failures > 0 && sound.has(key)),
+      (prompt) => prompt.describe(),
+    );
+  };
+  return { fixed: yield* cured(earlier, later), regressed: yield* cured(later, earlier) };
+}
+
+export function* compareSides(before: Examined, after: Examined): Work<Comparison> {
+  const [earlier, later] = [yield* figuresOf(before), yield* figuresOf(after)];
+  const firstOrder = yield* eventOrder(before.reader, testOf(before));
+  const secondOrder = firstOrder && (yield* eventOrder(after.reader, testOf(after)));
   return {
     before: earlier.figures,
     after: later.figures,
-    findings: compareFindings(before, after),
+    findings: yield* compareFindings(before, after),
     tools: [...new Set([...earlier.tools.keys(), ...later.tools.keys()])].map((name) => ({
       name,
       before: earlier.tools.get(name) ?? null,
       after: later.tools.get(name) ?? null,
     })),
-    prompts: comparePrompts(before, after),
+    prompts: yield* comparePrompts(before, after),
     order: firstOrder && secondOrder ? diffOrders(firstOrder, secondOrder) : null,
   };
 }

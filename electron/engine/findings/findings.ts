@@ -3,6 +3,7 @@ import { InputError } from "../../../shared/model/limits.ts";
 import type { SourceId } from "../../../shared/protocol.ts";
 import type { Severity } from "../../../shared/rules/rule.ts";
 import type { Engine } from "../engine.ts";
+import { paced } from "../pace.ts";
 import { rootOf } from "../pages/conversations.ts";
 import { evidenceRow, findingRow } from "../pages/findings.ts";
 import type { Reader } from "../pages/reader.ts";
@@ -61,8 +62,12 @@ export class Findings implements FindingsApi {
 
   async compare(before: Side, after: Side): Promise<Comparison | null> {
     await Promise.all([this.diagnose(before.source), this.diagnose(after.source)]);
-    const [first, second] = [this.#examined(before), this.#examined(after)];
-    return first && second ? compareSides(first, second) : null;
+    return this.#engine.whileStill([before.source, after.source], async () => {
+      const [first, second] = [this.#examined(before), this.#examined(after)];
+      if (!first || !second) return null;
+      const isOpen = (): boolean => [first, second].every(({ reader }) => this.#readerOf(reader.source) === reader);
+      return (await paced(compareSides(first, second), isOpen)) ?? null;
+    });
   }
 
   #examined(side: Side): Examined | undefined {

@@ -13,6 +13,7 @@ import { known } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP } from "../../../shared/model/tables.ts";
 import { isCall } from "../../../shared/model/totals.ts";
+import { mapEach, type Work } from "../../../shared/model/work.ts";
 import { errorClusters, messageAt } from "./errors.ts";
 import { linkedBars, stepLink, toolRow } from "./insight-links.ts";
 import { estimateCosts } from "./prices.ts";
@@ -70,17 +71,19 @@ function reviewPage(reader: Reader, review: Review): ReviewPage {
   return { ...review, sessions: top(review.sessions, (session) => session), bars: linkedBars(reader, review.bars) };
 }
 
-export function insightsPage(reader: Reader, scope: Scope): InsightsPage {
+export function* insightsPage(reader: Reader, scope: Scope): Work<InsightsPage> {
   const { index } = reader;
   const { models, modelPhases, review } = insightsOf(reader.format);
-  const turns = turnsOf(index, scope.hasStep);
-  const metrics = turnMetrics(index.steps, turns);
-  const time = timeSpent(index, turns, scope.hasStep, modelPhases);
-  estimateCosts(index, index.usage.model.subarray(0, index.usage.length).keys());
-  const usage = usageOverTime(index, scope.hasStep);
-  const used = modelUse(reader, models, scope);
+  const turns = yield* turnsOf(index, scope.hasStep);
+  const metrics = yield* turnMetrics(index.steps, turns);
+  const time = yield* timeSpent(index, turns, scope.hasStep, modelPhases);
+  yield* estimateCosts(index, index.usage.model.subarray(0, index.usage.length).keys());
+  const usage = yield* usageOverTime(index, scope.hasStep);
+  const used = yield* modelUse(reader, models, scope);
+  const clusters = yield* errorClusters(reader, scope);
+  const errors = yield* mapEach(clusters.slice(0, MAX_LISTED), (cluster) => errorRow(reader, cluster));
   return {
-    tools: top(toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
+    tools: top(yield* toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
     turns: { ...metrics, slowest: stepLink(reader, metrics.slowest) },
     time: { ...time, bars: linkedBars(reader, time.bars) },
     usage: {
@@ -88,8 +91,8 @@ export function insightsPage(reader: Reader, scope: Scope): InsightsPage {
       bars: linkedBars(reader, usage.bars),
       answerBars: usage.answerBars && linkedBars(reader, usage.answerBars),
     },
-    errors: top(errorClusters(reader, scope), (cluster) => errorRow(reader, cluster)),
+    errors: { total: clusters.length, items: errors },
     models: models || used.names.length > 0 ? modelsPage(reader, used) : null,
-    review: review ? reviewPage(reader, review(reader, scope.hasStep)) : null,
+    review: review ? reviewPage(reader, yield* review(reader, scope.hasStep)) : null,
   };
 }

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { noteSection } from "../../../shared/model/detail.ts";
 import {
   bad,
@@ -16,6 +15,7 @@ import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
 import { sumUsage, type UsageTotals } from "../../../shared/model/totals.ts";
 import type { Trace } from "../../../shared/model/trace.ts";
+import { atOnce, type Work } from "../../../shared/model/work.ts";
 import type { Clipped, ConversationRef, StepDetail, StepRow, TraceShape } from "../../../shared/protocol.ts";
 import { countsOf, lastActive, titleOf } from "./conversations.ts";
 import { kindOf } from "./events.ts";
@@ -30,7 +30,7 @@ function usageByStep(reader: Reader, root: StepIndex): Map<StepIndex, number[]> 
     const entries: number[] = [];
     for (let entry = 0; entry < usage.length; entry++)
       if (steps.conversation[usage.step[entry]] === root) entries.push(entry);
-    estimateCosts(reader.index, entries);
+    atOnce(estimateCosts(reader.index, entries));
     return Map.groupBy(entries, (entry) => usage.step[entry]);
   });
 }
@@ -187,20 +187,13 @@ export function stepDetail(reader: Reader, trace: Trace, step: StepIndex): Omit<
   };
 }
 
-const FIND_SLICE_STEPS = 2000;
-
-export async function findSteps(
-  reader: Reader,
-  trace: Trace,
-  text: string,
-  isWanted: () => boolean,
-): Promise<number[]> {
+export function* findSteps(reader: Reader, trace: Trace, text: string): Work<number[]> {
   const wanted = text.toLowerCase();
   const found: number[] = [];
-  for (let position = 1; position < trace.order.length && isWanted(); position++) {
-    const { step, name, words, badges } = stepRow(reader, trace, trace.order[position]);
+  for (const member of trace.order.subarray(1)) {
+    const { step, name, words, badges } = stepRow(reader, trace, member);
     if (`${name} ${phraseText([...words, ...badges])}`.toLowerCase().includes(wanted)) found.push(step);
-    if (position % FIND_SLICE_STEPS === 0) await setImmediate();
+    yield;
   }
   return found;
 }

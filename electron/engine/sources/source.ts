@@ -40,6 +40,7 @@ export class Source {
   #stopWatching: (() => void) | undefined;
   #looking: Promise<void> | undefined;
   #mustLookAgain = false;
+  #lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(request: SourceRequest, scanning: Scanning, onChange: () => void) {
     this.request = request;
@@ -90,6 +91,13 @@ export class Source {
     return this.#looking;
   }
 
+  /** Looks at the file take turns with any work that needs the index to stay as it is. */
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.#lastTurn.then(work);
+    this.#lastTurn = result.catch(() => {});
+    return result;
+  }
+
   follow(): void {
     const { path } = this.request;
     const look = async (): Promise<boolean> => {
@@ -123,7 +131,7 @@ export class Source {
   async #lookWhileAsked(): Promise<void> {
     do {
       this.#mustLookAgain = false;
-      await this.#look();
+      await this.inTurn(() => this.#look());
       if (this.#mustLookAgain) await setTimeout(MIN_LOOK_INTERVAL_MS);
     } while (this.#mustLookAgain);
     this.#looking = undefined;

@@ -39,3 +39,5 @@ export const FAILED_OUTCOMES = new Set([
 
 /** The clue that a failed result leaves: the hash of its prompt, which spares reading it again to group it. */
 export const FAILED_PROMPT = "failed prompt";
+/** The same, for every other result. */
+export const ANSWERED_PROMPT = "answered prompt";

@@ -5,7 +5,7 @@ import { known, Status, StepFlag, StepKind } from "../../model/step.ts";
 import { BySymbol } from "../../model/symbols.ts";
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
-import { F, FAILED_OUTCOMES, FAILED_PROMPT } from "./fields.ts";
+import { ANSWERED_PROMPT, F, FAILED_OUTCOMES, FAILED_PROMPT } from "./fields.ts";
 
 export interface State {
   /** The request of the row before, which the next row most likely shares. */
@@ -130,7 +130,10 @@ function foldPhase(state: State, record: ScannedRecord, index: EventIndex): Leve
     case "result": {
       const hasFailed = record.lookUp(F.outcome, IS_FAILURE);
       endRequest(record, index, request, hasFailed ? Status.Failed : Status.Ok, record.text(F.outcome));
-      if (hasFailed) index.addClue(FAILED_PROMPT, row, { step: request, detail: record.number(F.promptHash) });
+      index.addClue(hasFailed ? FAILED_PROMPT : ANSWERED_PROMPT, row, {
+        step: request,
+        detail: record.number(F.promptHash),
+      });
       return hasFailed ? Level.Error : Level.Info;
     }
     default:

@@ -14,7 +14,9 @@ import { known, Status, StepKind } from "../../model/step.ts";
 import { type SourceReader, StepView } from "../../model/step-view.ts";
 import type { StepIndex } from "../../model/tables.ts";
 import { isoTime } from "../../model/units.ts";
+import { atOnce, isPause, mapEach, type Work } from "../../model/work.ts";
 import { HIDDEN } from "../../secrets/mask.ts";
+import { ANSWERED_PROMPT, FAILED_PROMPT } from "./fields.ts";
 import { explainRates, recommendations } from "./review-advice.ts";
 import { sessions } from "./steps.ts";
 
@@ -76,14 +78,13 @@ function excerptOf(source: SourceReader, request: StepIndex): string | null {
   return text.replace(/\s+/g, " ").trim().slice(0, EXCERPT_LENGTH).toWellFormed();
 }
 
-function failuresAmong(source: SourceReader, requests: StepIndex[]): Failure[] {
+function failuresAmong(source: SourceReader, requests: StepIndex[]): Work<Failure[]> {
   const { steps } = source.index;
-  return failedAmong(source.index, requests)
-    .sort((a, b) => steps.lastRow[a] - steps.lastRow[b])
-    .map((request): Failure => {
-      const { promptHash, outcome, reasonCategory } = source.fields(steps.lastRow[request]);
-      return { request, hash: asText(promptHash), outcome: asText(outcome), category: asText(reasonCategory) };
-    });
+  const failed = failedAmong(source.index, requests).sort((a, b) => steps.lastRow[a] - steps.lastRow[b]);
+  return mapEach(failed, (request): Failure => {
+    const { promptHash, outcome, reasonCategory } = source.fields(steps.lastRow[request]);
+    return { request, hash: asText(promptHash), outcome: asText(outcome), category: asText(reasonCategory) };
+  });
 }
 
 function topFailedPrompts(source: SourceReader, failures: Failure[]): FailedPrompt[] {
@@ -106,17 +107,22 @@ function tally(index: EventIndex, requests: StepIndex[]): RequestCounts {
 }
 
 /** Counts requests, where the server counts rows. Only the results of failed requests are read from the source. */
-export function review(source: SourceReader, counts: StepTest = everyStep): Review {
+export function* review(source: SourceReader, counts: StepTest = everyStep): Work<Review> {
   const { index } = source;
   const { steps, symbols } = index;
   const requests = requestsIn(index, counts);
-  const failures = failuresAmong(source, requests);
+  const failures = yield* failuresAmong(source, requests);
   const applied = symbols.find("applied");
   const failureByOutcome = countBy(failures, "outcome");
   const failureByReasonCategory = countBy(failures, "category");
   const rows = telemetryRows(index, requests);
   const failedRows = failures.length - (failureByOutcome[UNCOUNTED_BY_SERVER] ?? 0);
   const server = { rows, failedCount: failedRows, failureRate: rate(failedRows, rows) };
+  yield;
+  const bySession = yield* mapEach(
+    Map.groupBy(requests, (request) => steps.conversation[request]),
+    ([root, own]) => ({ session: new StepView(source, root).name, ...tally(index, own) }),
+  );
   return {
     requests: requests.length,
     appliedCount: requests.filter((request) => steps.ending[request] === applied).length,
@@ -127,10 +133,8 @@ export function review(source: SourceReader, counts: StepTest = everyStep): Revi
     topFailedPrompts: topFailedPrompts(source, failures),
     recommendations: recommendations(failures.length, failureByOutcome, failureByReasonCategory),
     server: { ...server, explanation: explainRates(requests.length, failures.length, server) },
-    sessions: [...Map.groupBy(requests, (request) => steps.conversation[request])]
-      .map(([root, own]) => ({ session: new StepView(source, root).name, ...tally(index, own) }))
-      .sort((a, b) => b.failures - a.failures || b.requests - a.requests),
-    bars: overTime(
+    sessions: bySession.sort((a, b) => b.failures - a.failures || b.requests - a.requests),
+    bars: yield* overTime(
       index,
       requests,
       (request) => request,
@@ -140,25 +144,31 @@ export function review(source: SourceReader, counts: StepTest = everyStep): Revi
   };
 }
 
-/** In order of first appearance. It reads a record of every request, which `review` avoids. */
-export function everyPrompt(source: SourceReader, counts: StepTest = everyStep): PromptTally[] {
-  const hashOf = (request: StepIndex): string => {
-    const view = new StepView(source, request);
-    return asText(view.last.promptHash ?? view.latest("received").promptHash);
-  };
-  const byHash = Map.groupBy(requestsIn(source.index, counts), hashOf);
-  byHash.delete("");
-  return [...byHash].map(([promptHash, own]) => ({
-    promptHash,
-    promptExcerpt: excerptOf(source, own[0]),
-    ...tally(source.index, own),
-  }));
+/** In the order of their first results. */
+export function* everyPrompt(source: SourceReader, counts: StepTest = everyStep): Work<PromptTally[]> {
+  const { clues, symbols } = source.index;
+  const [failed, answered] = [symbols.find(FAILED_PROMPT), symbols.find(ANSWERED_PROMPT)];
+  const tallies = new Map<number, PromptTally>();
+  for (let clue = 0; clue < clues.length; clue++) {
+    if (isPause(clue)) yield;
+    const [rule, key, request] = [clues.rule[clue], clues.detail[clue], clues.step[clue]];
+    if ((rule !== failed && rule !== answered) || Number.isNaN(key) || !counts(request)) continue;
+    const describe: PromptTally["describe"] = () => ({
+      promptHash: asText(source.fields(clues.row[clue]).promptHash),
+      promptExcerpt: excerptOf(source, request),
+    });
+    const prompt = tallies.get(key) ?? { key, requests: 0, failures: 0, describe };
+    prompt.requests++;
+    if (rule === failed) prompt.failures++;
+    tallies.set(key, prompt);
+  }
+  return [...tallies.values()];
 }
 
 /** A server log has the whole prompt in the line that starts a request. Telemetry has only the excerpt. */
 export function regressionCases(source: SourceReader, counts: StepTest): RegressionCase[] {
   const { events, steps } = source.index;
-  const failures = failuresAmong(source, requestsIn(source.index, counts));
+  const failures = atOnce(failuresAmong(source, requestsIn(source.index, counts)));
   return topFailedPrompts(source, failures).map(({ promptHash, promptExcerpt, ...figures }) => {
     const own = failures.filter(({ hash }) => hash === promptHash).map(({ request }) => new StepView(source, request));
     const started = own.find((request) => typeof request.latest("prompt").message === "string");

@@ -1,0 +1,15 @@
+import { setImmediate } from "node:timers/promises";
+import type { Work } from "../../shared/model/work.ts";
+
+const SLICE_MS = 8;
+
+/** Does work a few milliseconds at a time, with other answers in between. Undefined if it stops being wanted. */
+export async function paced<Result>(work: Work<Result>, isWanted: () => boolean): Promise<Result | undefined> {
+  for (; isWanted(); await setImmediate()) {
+    for (const pauseAt = performance.now() + SLICE_MS; performance.now() < pauseAt; ) {
+      const { done, value } = work.next();
+      if (done) return value;
+    }
+  }
+  return undefined;
+}
