@@ -125,6 +125,19 @@ describe("Claude Code", () => {
     expect(await findingsOf(log)).toEqual([]);
   });
 
+  test("a call's id may come again in a later response", async () => {
+    const again = call("a", "Bash", {}, { id: "later" });
+    const log = await session([
+      user("Go"),
+      call("a"),
+      call("a"),
+      result("a"),
+      again,
+      result("a", {}, { is_error: true }),
+    ]);
+    expect(log.totals()).toMatchObject({ toolCalls: 2, failedToolCalls: 1 });
+  });
+
   test("a tool's error is quoted without its tags", async () => {
     const failure = result("a", {}, { is_error: true, content: "<tool_use_error>Read it first.</tool_use_error>" });
     const [{ message }] = await findingsOf(await session([user("Go"), call("a"), failure, answer("m")]));
@@ -179,6 +192,36 @@ describe("Codex", () => {
     expect(findings.map(({ message }) => message)).toEqual(error ? [`sh “make” failed: “${error}”`] : []);
   });
 
+  test("sub-agents that were started together, or by a sub-agent, each find their call", async () => {
+    const folder = scratchFolder();
+    const spawn = (task: string) => [
+      item({ type: "function_call", name: "spawn_agent", call_id: task, arguments: JSON.stringify({ task }) }),
+      item({ type: "function_call_output", call_id: task, output: "started" }),
+    ];
+    const threads = [
+      ["a", undefined, ["b", "c"]],
+      ["b", "a", ["d"]],
+      ["c", "a", []],
+      ["d", "b", []],
+    ] as const;
+    for (const [second, [id, parent_thread_id, tasks]] of threads.entries()) {
+      const header = { type: "session_meta", payload: { id, parent_thread_id } };
+      const lines = [header, ...run(`run-${id}`, prompt(id), ...tasks.flatMap(spawn))];
+      plant(
+        join(folder, `rollout-${id}.jsonl`),
+        jsonl(lines.map((line) => ({ timestamp: atSecond(second), ...line }))),
+      );
+    }
+    expect((await open(folder)).tree("a").filter((line) => /spawn|Sub-agent/.test(line))).toEqual([
+      "      spawn_agent b",
+      "        Sub-agent b [inferred]",
+      "            spawn_agent d",
+      "              Sub-agent d [inferred]",
+      "      spawn_agent c",
+      "        Sub-agent c [inferred]",
+    ]);
+  });
+
   test("a run holds several prompts or none, and a rollback abandons turns", async () => {
     const log = await rollout([
       ...run("1", prompt("One"), CALL, prompt("Two"), output("ok"), ANSWER),
@@ -193,6 +236,19 @@ describe("Codex", () => {
     ]);
     expect(await findingsOf(log)).toEqual([]);
   });
+});
+
+test("pi's last entry decides which branch is live, though it is no prompt", async () => {
+  const prompt = (id: string, parentId: string | null) => ({
+    type: "message",
+    id,
+    parentId,
+    message: { role: "user", content: id },
+  });
+  const header = { type: "session", version: 3, id: "s", timestamp: atSecond(0), cwd: "/" };
+  const summary = { type: "branch_summary", id: "c", parentId: "a", summary: "Tried b." };
+  const log = await open(fileWith(jsonl([header, prompt("a", null), prompt("b", "a"), summary])));
+  expect(log.tree("s").filter((line) => line.includes("abandoned"))).toEqual([expect.stringContaining("Turn 2 b")]);
 });
 
 test("ATIF's flag for failure may stand on a call, or on a step with one call", async () => {
@@ -248,6 +304,12 @@ describe("OTLP", () => {
       span("c1", "-_________8=", {}),
     );
     expect(log.tree("ab").slice(2)).toEqual(["    b1", "    c1"]);
+  });
+
+  test("a severity may be written as text", async () => {
+    const logRecords = [{ severityNumber: "17" }, { severityNumber: "SEVERITY_NUMBER_WARN" }];
+    const log = await open(fileWith(jsonl([{ resourceLogs: [{ scopeLogs: [{ logRecords }] }] }])));
+    expect(log.totals().levels).toMatchObject({ error: 1, warn: 1 });
   });
 
   test("numbered messages sort as numbers, and cut JSON is shown as it is", async () => {

@@ -42,7 +42,8 @@ function countUsage(thread: Thread, record: ScannedRecord, index: EventIndex, is
 
 function addToolUse(thread: Thread, block: ScannedRecord, index: EventIndex, position: number): void {
   const key = block.number(F.callId);
-  if (index.recall(key) !== NO_STEP) return;
+  // Some gateways number the calls of each response afresh, so an id is a repeat only within one.
+  if (index.steps.parent[index.recall(key)] === thread.response) return;
   const call = addCall(thread, index, block.row, position, block.symbol(F.toolName), key);
   // Until a result names the sub-agent, its file is known by the prompt that it was given.
   const prompt = block.number(F.blockSaid);

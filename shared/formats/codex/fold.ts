@@ -1,7 +1,9 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
+
 import { spaced } from "../../model/phrase.ts";
-import { StepFlag } from "../../model/step.ts";
+import { StepFlag, StepKind } from "../../model/step.ts";
+
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { addCompaction, coverTime, file, subagentThread, threadAt } from "../transcript/thread.ts";
@@ -14,21 +16,36 @@ import { foldTokenCount, foldUsageRecord } from "./usage.ts";
 /** Returns the kind of event, where its type does not give it. */
 type Handler = (state: State, record: ScannedRecord, index: EventIndex) => string | undefined;
 
-/** The parent's file does not say which call started which thread. */
-function spawningCall({ steps, symbols }: EventIndex, parent: StepIndex, time: number): StepIndex {
+/**
+ * The parent's file does not say which call started which thread. It is taken to be the first that has none yet, in the
+ * last response before the thread began.
+ */
+function spawningCall({ steps, symbols }: EventIndex, owner: StepIndex, time: number): StepIndex {
   const name = symbols.find("spawn_agent");
-  for (let step = steps.length - 1; step > parent; step--)
-    if (steps.name[step] === name && steps.conversation[step] === parent && steps.start[step] <= time) return step;
-  return parent;
+  const taken = new Set<StepIndex>();
+  let found = NO_STEP;
+  for (let step = steps.length - 1; step > owner; step--) {
+    if (steps.kind[step] === StepKind.Subagent) taken.add(steps.parent[step]);
+    if (steps.name[step] !== name || taken.has(step) || !(steps.start[step] <= time)) continue;
+    const response = steps.parent[step];
+    if (found !== NO_STEP && response !== steps.parent[found]) break;
+    // A sub-agent is its own turn.
+    const turn = steps.parent[response];
+    if (turn === owner || steps.parent[turn] === owner) found = step;
+  }
+  return found || owner;
 }
 
 function foldHeader(state: State, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
   const time = index.events.time[row];
-  const parent = record.has(F.parentThread) ? index.conversations.get(record.symbol(F.parentThread)) : undefined;
-  const thread = parent
-    ? subagentThread(index, spawningCall(index, parent, time), row, StepFlag.Inferred)
-    : threadAt(index.conversation(record.symbol(F.id), row));
+  const id = record.symbol(F.id);
+  const parent = record.has(F.parentThread) ? index.recall(record.symbol(F.parentThread)) : NO_STEP;
+  const thread =
+    parent === NO_STEP
+      ? threadAt(index.conversation(id, row))
+      : subagentThread(index, spawningCall(index, parent, time), row, StepFlag.Inferred);
+  index.remember(id || Number.NaN, thread.home);
   Object.assign(state, thread, { forkedAt: record.has(F.forkedFrom) ? time : Number.NaN });
 }
 

@@ -9,7 +9,7 @@ import {
   interrupt,
   isSubagent,
   PROMPT,
-  rewind,
+  returnTo,
   startResponse,
   startTurn,
   steer,
@@ -92,9 +92,7 @@ export function abortRun(state: State, { row }: ScannedRecord, index: EventIndex
 }
 
 export function rollBack(state: State, record: ScannedRecord, index: EventIndex): undefined {
-  if (isSubagent(state)) return;
   let kept = state.turn;
   for (let turns = record.number(F.rolledBack); turns > 0 && kept !== NO_STEP; turns--) kept = index.steps.part[kept];
-  rewind(state, index, state.turn, kept);
-  state.turn = kept;
+  returnTo(state, index, kept);
 }

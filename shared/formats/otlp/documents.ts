@@ -85,7 +85,7 @@ function logRow(record: Fields): Fields {
   return {
     signal: "log",
     time: timeOf(record.timeUnixNano) ?? timeOf(record.observedTimeUnixNano),
-    severityNumber: typeof record.severityNumber === "number" ? record.severityNumber : undefined,
+    severityNumber: Number(asText(record.severityNumber)) || undefined,
     severityText: record.severityText || /^SEVERITY_NUMBER_([A-Z]+)/.exec(asText(record.severityNumber))?.[1],
     traceId: idOf(record.traceId),
     spanId: idOf(record.spanId),

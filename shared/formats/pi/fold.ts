@@ -19,6 +19,7 @@ import {
   endTurn,
   failResponse,
   file,
+  returnTo,
   startResponse,
   startTurn,
   steer,
@@ -91,6 +92,13 @@ function addSubagents(call: StepIndex, record: ScannedRecord, index: EventIndex)
   index.attach(record.row, call);
 }
 
+function leaveBranch(thread: Thread, record: ScannedRecord, index: EventIndex): void {
+  const { kind, conversation } = index.steps;
+  const place = index.recall(keyOf(record, F.parent));
+  if (kind[place] === StepKind.Turn && conversation[place] === thread.home) returnTo(thread, index, place);
+  addNote(thread, index, record.row, "branch summary");
+}
+
 /** Returns the kind of event. */
 function foldEntry(thread: Thread, record: ScannedRecord, index: EventIndex): string {
   const { row } = record;
@@ -110,7 +118,7 @@ function foldEntry(thread: Thread, record: ScannedRecord, index: EventIndex): st
   }
   if (type === "compaction") addCompaction(thread, index, row);
   else if (type === "bashExecution") addNote(thread, index, row, "shell");
-  else if (type === "branch_summary") addNote(thread, index, row, "branch summary");
+  else if (type === "branch_summary") leaveBranch(thread, record, index);
   else if (record.has(F.role) || type === "custom_message") addMessage(thread, index, row, StepFlag.System);
   else file(thread, index, row);
   return type === "bashExecution" ? "shell" : spaced(type);

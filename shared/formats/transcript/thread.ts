@@ -102,6 +102,13 @@ export function rewind(thread: Thread, index: EventIndex, from: StepIndex, kept:
   if (thread.turn !== from) index.amend(thread.turn, "part", kept);
 }
 
+/** The user went back to `kept`, and has not prompted again yet. */
+export function returnTo(thread: Thread, index: EventIndex, kept: StepIndex): void {
+  if (isSubagent(thread)) return;
+  rewind(thread, index, thread.turn, kept);
+  thread.turn = kept;
+}
+
 /** Something said within the running turn, by the user or the program. */
 export function addMessage(thread: Thread, index: EventIndex, row: Row, flags: number): StepIndex {
   const step = index.open(StepKind.Message, thread.turn || thread.home, row, 0, flags);
