@@ -1,9 +1,7 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
-
 import { spaced } from "../../model/phrase.ts";
 import { StepFlag, StepKind } from "../../model/step.ts";
-
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
 import { addCompaction, coverTime, file, subagentThread, threadAt } from "../transcript/thread.ts";
