@@ -1,10 +1,18 @@
-import { chmodSync, cpSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, globSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { build, type InlineConfig } from "vite";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
+
+/** A cached index is good only for the code that made it. */
+const buildId = globSync(["shared/**/*.ts", "electron/engine/**/*.ts"], { cwd: root })
+  .sort()
+  .reduce((hash, file) => hash.update(readFileSync(join(root, file))), createHash("sha256"))
+  .digest("hex");
 
 /** CommonJS, because a sandboxed preload must be, and because Node starts it a third sooner than a module. */
 function forNode(input: Record<string, string>): InlineConfig {
@@ -19,6 +27,7 @@ function forNode(input: Record<string, string>): InlineConfig {
     configFile: false,
     logLevel: "warn",
     ssr: { noExternal: true },
+    define: { BUILD_ID: JSON.stringify(buildId) },
     build: {
       ssr: true,
       target: "node22",
@@ -59,3 +68,6 @@ await build({
 chmodSync(join(dist, "node/turnscope.cjs"), 0o755);
 for (const file of DEMO_FILES) cpSync(join(root, "test/fixtures", file), join(dist, "demo", basename(file)));
 cpSync(join(root, "test/fixtures/chatty/workspace/.chatty"), join(dist, "demo/.chatty"), { recursive: true });
+execFileSync(process.execPath, [...process.execArgv, join(root, "scripts/precompile.ts")], {
+  stdio: ["ignore", "ignore", "inherit"],
+});

@@ -4,13 +4,17 @@ import { description, version } from "../../package.json";
 import { EXPORT_IDS } from "../../shared/exports.ts";
 import { FORMATS, formatById } from "../../shared/formats/index.ts";
 import { InputError } from "../../shared/model/limits.ts";
+
 import { zoneNamed } from "../../shared/model/zone.ts";
+import { DamagedEntry } from "../engine/cache/entry-file.ts";
 import { codeOf } from "../engine/sources/reasons.ts";
+
 import { compare } from "./compare.ts";
 import { complaintOf } from "./complaint.ts";
 import { doctor } from "./doctor.ts";
 import { errors } from "./errors.ts";
 import type { ExportOptions } from "./export.ts";
+import { briefEngine } from "./open.ts";
 import { overlay } from "./overlay.ts";
 import { query } from "./query.ts";
 import { review } from "./review.ts";
@@ -161,6 +165,10 @@ function program(): Command {
   return root;
 }
 
+export async function parseAndRun(args: string[]): Promise<void> {
+  await program().parseAsync(args, { from: "user" });
+}
+
 export async function runCommand(args: string[]): Promise<void> {
   // A reader that has seen enough, such as head, is no fault.
   process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit(0) : fail(error)));
@@ -168,7 +176,10 @@ export async function runCommand(args: string[]): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const)
     process.on(signal, () => process.exit(128 + constants.signals[signal]));
   try {
-    await program().parseAsync(args, { from: "user" });
+    await parseAndRun(args).catch((error) =>
+      error instanceof DamagedEntry ? parseAndRun(args) : Promise.reject(error),
+    );
+    await briefEngine.scanning.cache?.finishWriting();
   } catch (error) {
     if (!(error instanceof CommanderError)) fail(error);
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;

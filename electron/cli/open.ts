@@ -23,8 +23,11 @@ export interface Opened {
   reader(): Reader;
 }
 
+/** The engine of a command that ends soon. */
+export const briefEngine = new Engine({ cache: { isLazy: true } });
+
 /** Sets a source up without reading it. */
-export function prepare(path: string, options: CommonOptions, engine = new Engine()): Opened {
+export function prepare(path: string, options: CommonOptions, engine = briefEngine): Opened {
   const { format, zone, rotated, showSecrets = false } = options;
   const session = new Session(engine);
   session.revealSecrets(showSecrets);

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import type { SourceId, SourceRequest } from "../../shared/protocol.ts";
+import { type CacheOptions, IndexCache } from "./cache/index-cache.ts";
 import type { Scanning } from "./sources/indexer.ts";
 import { Source } from "./sources/source.ts";
 import { WorkerPool } from "./workers/pool.ts";
@@ -8,6 +9,7 @@ export interface EngineOptions {
   /** The bundled `workers/worker.ts`, where it is not beside the running script. */
   workerScript?: URL;
   chunkBytes?: number;
+  cache?: CacheOptions;
 }
 
 /** The open sources. Callers ask about them through a `Session`. */
@@ -15,9 +17,9 @@ export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: strin
   readonly sources = new Map<SourceId, Source>();
   readonly scanning: Scanning;
 
-  constructor({ workerScript, chunkBytes = 1 << 20 }: EngineOptions = {}) {
+  constructor({ workerScript, chunkBytes = 1 << 20, cache }: EngineOptions = {}) {
     super();
-    this.scanning = { pool: new WorkerPool(workerScript), chunkBytes };
+    this.scanning = { pool: new WorkerPool(workerScript), chunkBytes, cache: new IndexCache(cache) };
   }
 
   /** Nothing is read until the source is refreshed or followed. One with the same id is replaced. */
@@ -49,6 +51,7 @@ export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: strin
 
   async shutDown(): Promise<void> {
     await Promise.all([...this.sources.keys()].map((id) => this.close(id)));
+    await this.scanning.cache?.finishWriting();
     await this.scanning.pool.close();
   }
 }

@@ -17,6 +17,17 @@ import {
 
 const MAX_UNTIMED_RUN = 50;
 
+/** All of an index but its columns, as plain data. */
+export interface IndexFacts {
+  texts: string[];
+  conversations: Map<SymbolId, StepIndex>;
+  unparsed: number;
+  asides: number;
+  hasBareTimes: boolean;
+  /** For each of `parts`. */
+  sizes: number[];
+}
+
 /**
  * All that is kept in memory about one source. Folds change it through these methods only, so that the effect of a
  * record that is still being written can be taken back.
@@ -28,7 +39,7 @@ export class EventIndex {
   readonly clues = new ClueTable();
   readonly symbols: Symbols;
   /** Root steps by conversation id, in order of first appearance. */
-  readonly conversations = new Map<SymbolId, StepIndex>();
+  conversations = new Map<SymbolId, StepIndex>();
   /** Rows from which earlier verdicts on events no longer hold, in the order that this came about. */
   readonly revisions = new Positions();
   unparsed = 0;
@@ -45,6 +56,27 @@ export class EventIndex {
     this.events = events;
     // Entry 0 is NO_STEP.
     this.steps.add();
+  }
+
+  /** Its columns are still to be filled. */
+  static from({ texts, sizes, ...counted }: IndexFacts): EventIndex {
+    const index = Object.assign(new EventIndex(new Symbols(texts)), counted);
+    for (const [at, part] of index.parts.entries()) {
+      if (part instanceof HashIndex) part.size = sizes[at];
+      else part.adopt(sizes[at]);
+    }
+    return index;
+  }
+
+  /** All that holds columns, where the format keeps no table of its own. */
+  get parts(): (Table | HashIndex)[] {
+    return [this.events, this.steps, this.usage, this.clues, this.#stepsByKey, this.symbols.idsByHash];
+  }
+
+  get facts(): IndexFacts {
+    const { symbols, conversations, unparsed, asides, hasBareTimes } = this;
+    const sizes = this.parts.map((part) => (part instanceof HashIndex ? part.size : part.length));
+    return { texts: symbols.texts, conversations, unparsed, asides, hasBareTimes, sizes };
   }
 
   /** An index of the same events with no steps yet. This one's steps no longer fit them. */

@@ -5,16 +5,21 @@ export type SymbolId = number;
 
 /** Strings that recur, such as kinds, tool names and conversation ids. Id 0 is the empty string. */
 export class Symbols {
-  readonly texts: string[] = [""];
+  readonly texts: string[];
   /** What each `BySymbol` has worked out for these symbols. */
   readonly derived: unknown[][] = [];
-  readonly #ids = new Map<string, SymbolId>([["", 0]]);
-  readonly #idsByHash = new HashIndex();
+  readonly #ids = new Map<string, SymbolId>();
+  readonly idsByHash = new HashIndex();
+
+  constructor(texts: string[] = [""]) {
+    this.texts = texts;
+    for (let id = texts.length - 1; id >= 0; id--) this.#ids.set(texts[id], id);
+  }
 
   /** For ids too many to decode: it tells them apart, but its text is empty. */
   idOfHash(hash: number): SymbolId {
-    const id = this.#idsByHash.get(hash) || this.texts.push("") - 1;
-    this.#idsByHash.set(hash, id);
+    const id = this.idsByHash.get(hash) || this.texts.push("") - 1;
+    this.idsByHash.set(hash, id);
     return id;
   }
 

@@ -1,4 +1,4 @@
-type Column =
+export type Column =
   | Uint8Array<ArrayBuffer>
   | Uint16Array<ArrayBuffer>
   | Uint32Array<ArrayBuffer>
@@ -13,6 +13,13 @@ function resized<Kind extends Column>(column: Kind, length: number): Kind {
 
 export function doubled<Kind extends Column>(column: Kind): Kind {
   return resized(column, column.length * 2);
+}
+
+/** The typed arrays among an object's fields. */
+export function columnsOf(holder: object): { holder: object; name: string; column: Column }[] {
+  return Object.entries(holder).flatMap(([name, column]) =>
+    ArrayBuffer.isView(column) ? { holder, name, column: column as Column } : [],
+  );
 }
 
 /**
@@ -33,26 +40,27 @@ export abstract class Table {
   reserve(capacity: number): void {
     if (capacity <= this.#capacity) return;
     this.#capacity = Math.max(Math.ceil(capacity), this.#capacity * 2, 256);
-    for (const [name, column] of this.#columns()) {
+    for (const { name, column } of columnsOf(this)) {
       Object.assign(this, { [name]: resized(column.subarray(0, this.length), this.#capacity) });
     }
   }
 
+  /** For a table whose columns are replaced by full ones of this length. */
+  adopt(length: number): void {
+    this.length = this.#capacity = length;
+  }
+
   truncate(length: number): void {
-    for (const [, column] of this.#columns()) column.fill(0, length, this.length);
+    for (const { column } of columnsOf(this)) column.fill(0, length, this.length);
     this.length = length;
   }
 
   /** Returns a function that puts the entry back as it is now. */
   snapshot(position: number): () => void {
-    const saved = this.#columns().map(([, column]) => column[position]);
+    const saved = columnsOf(this).map(({ column }) => column[position]);
     return () => {
-      for (const [at, [, column]] of this.#columns().entries()) column[position] = saved[at];
+      for (const [at, { column }] of columnsOf(this).entries()) column[position] = saved[at];
     };
-  }
-
-  #columns(): [string, Column][] {
-    return Object.entries(this).filter((entry): entry is [string, Column] => ArrayBuffer.isView(entry[1]));
   }
 }
 

@@ -10,10 +10,14 @@ import { stepRow } from "../../electron/engine/pages/traces.ts";
 import { Session } from "../../electron/engine/session.ts";
 import { phraseText } from "../../shared/model/phrase.ts";
 import { sourceTotals } from "../../shared/model/totals.ts";
-import type { ReadingOptions } from "../../shared/protocol.ts";
-import { fixture, ROOT, scratchFile } from "./scratch.ts";
 
-export const engine = new Engine({ workerScript: pathToFileURL(join(ROOT, "dist/node/worker.cjs")) });
+import type { ReadingOptions } from "../../shared/protocol.ts";
+import { fixture, ROOT, scratchFile, scratchFolder } from "./scratch.ts";
+
+export const engine = new Engine({
+  workerScript: pathToFileURL(join(ROOT, "dist/node/worker.cjs")),
+  cache: { folder: scratchFolder() },
+});
 // Every source that a test opens has a session of its own.
 engine.setMaxListeners(0);
 const DEFAULT_CHUNK_BYTES = engine.scanning.chunkBytes;

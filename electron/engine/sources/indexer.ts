@@ -1,17 +1,20 @@
 import { setImmediate } from "node:timers/promises";
 import type { LogFormat } from "../../../shared/formats/format.ts";
-import { EventIndex } from "../../../shared/model/event-index.ts";
+
+import type { EventIndex } from "../../../shared/model/event-index.ts";
 import { checkRecordLength, checkRowCount, MAX_RECORD_BYTES } from "../../../shared/model/limits.ts";
-import type { Symbols } from "../../../shared/model/symbols.ts";
+
 import { ScannedRecord } from "../../../shared/scan/scanned-record.ts";
 import { type Batch, RECORD_WIDTH } from "../../../shared/scan/scanner.ts";
-import { JOBS, type ScanJob } from "../workers/jobs.ts";
+import type { IndexCache } from "../cache/index-cache.ts";
+import { JOBS, type ScanJob, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
 import { Runs } from "./runs.ts";
 import type { Generation } from "./strand.ts";
 
 export interface Scanning {
   pool: WorkerPool;
+  cache?: IndexCache;
   /** Tests make it small, to put a seam at every byte. */
   chunkBytes: number;
   /** Assumed for times that name none. */
@@ -26,6 +29,8 @@ export interface Cursor {
   state: unknown;
   /** The version of the file that was read to its end. */
   version?: number;
+  /** Set where checksums are wanted of what is read. */
+  stretches?: Required<Stretch>[];
 }
 
 /** Less than this is scanned sooner than threads would start. */
@@ -34,6 +39,25 @@ const MAX_RESERVED_ROWS = 32_000_000;
 
 /** The last records of a batch could be changed by more bytes, so they are read again `later`, unless they are `final`. */
 export type Rest = "later" | "final";
+
+/** It takes only what is always of one shape, so that it is compiled once. */
+function foldRecords(
+  fold: LogFormat["fold"],
+  state: unknown,
+  record: ScannedRecord,
+  index: EventIndex,
+  records: Uint32Array,
+  base: number,
+  firstLine: number,
+): void {
+  for (let at = 0; at < records.length; at += RECORD_WIDTH) {
+    const row = index.addEvent(base + records[at], firstLine + records[at + 1]);
+    record.moveTo(row, records[at + 2], records[at + 3]);
+    index.events.grammar[row] = record.grammar + 1;
+    if (record.grammar < 0) index.markUnparsed(row);
+    else fold(state, record, index);
+  }
+}
 
 /**
  * Turns the bytes of a source's files into its index: opening and following are both `catchUp`. Workers scan chunks
@@ -49,9 +73,9 @@ export class Indexer {
   #dropDraft: (() => void) | undefined;
   #hasReserved = false;
 
-  constructor(format: LogFormat, symbols: Symbols, scanning: Scanning) {
+  constructor(format: LogFormat, index: EventIndex, scanning: Scanning) {
     this.format = format;
-    this.#folded = new EventIndex(symbols);
+    this.#folded = index;
     this.#scanning = scanning;
   }
 
@@ -69,7 +93,9 @@ export class Indexer {
       const headEnd = from + Math.ceil(chunkBytes / 16);
       this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
       report();
-      for await (const [{ start }, batch] of pool.share("scan", this.#chunks(cursor, headEnd, size))) {
+      for await (const [{ start, end }, batch] of pool.share("scan", this.#chunks(cursor, headEnd, size))) {
+        const { checksum } = batch;
+        if (checksum && start >= (cursor.stretches?.at(-1)?.end ?? 0)) cursor.stretches?.push({ start, end, checksum });
         if (batch.start >= 0) await this.#readUpTo(cursor, start + batch.start, "final", signal, report);
         if (signal.aborted) return;
         // The seam falls short only if the file has shrunk, which the next look at it will notice.
@@ -102,7 +128,7 @@ export class Indexer {
     this.format.link(this.#folded, this.#linked);
   }
 
-  *#chunks({ generation: { file } }: Cursor, from: number, size: number): Generator<ScanJob> {
+  *#chunks({ generation: { file }, stretches }: Cursor, from: number, size: number): Generator<ScanJob> {
     const { chunkBytes, zone } = this.#scanning;
     for (let start = from; start < size; start += chunkBytes) {
       yield {
@@ -112,6 +138,7 @@ export class Indexer {
         end: Math.min(size, start + chunkBytes),
         isMidFile: true,
         zone,
+        wantsChecksum: stretches !== undefined,
       };
     }
   }
@@ -152,22 +179,20 @@ export class Indexer {
 
   /** `base` is the file offset that the batch's own count from. */
   #fold(cursor: Cursor, batch: Batch, base: number, rest: Rest): void {
-    const { format } = this;
     const index = this.#folded;
     const { events } = index;
-    const { records } = batch;
-    const { state, line: firstLine } = cursor;
     const firstRow = events.length;
-    const record = ScannedRecord.over(batch, index.symbols);
-    const end = rest === "final" ? records.length : batch.settled * RECORD_WIDTH;
-    for (let at = 0; at < end; at += RECORD_WIDTH) {
-      const row = index.addEvent(base + records[at], firstLine + records[at + 1]);
-      record.moveTo(row, records[at + 2], records[at + 3]);
-      events.grammar[row] = record.grammar + 1;
-      if (record.grammar < 0) index.markUnparsed(row);
-      else format.fold(state, record, index);
-    }
-    index.hasBareTimes ||= batch.firstBareTime < (end < records.length ? records[end + 3] : batch.values.length);
+    const records = rest === "final" ? batch.records : batch.records.subarray(0, batch.settled * RECORD_WIDTH);
+    foldRecords(
+      this.format.fold,
+      cursor.state,
+      ScannedRecord.over(batch, index.symbols),
+      index,
+      records,
+      base,
+      cursor.line,
+    );
+    index.hasBareTimes ||= batch.firstBareTime < (batch.records[records.length + 3] ?? batch.values.length);
     checkRowCount(events.length);
     const { origins } = cursor.generation.file;
     for (let row = firstRow; origins && row < events.length; row++) {

@@ -86,6 +86,17 @@ export class LogFile {
     return this.#length;
   }
 
+  /** Whether its text is its own bytes. */
+  get isPlain(): boolean {
+    return !this.#decoding;
+  }
+
+  /** Whether nothing has happened to it since the last look. */
+  get isAsSeen(): boolean {
+    const { size, ctimeMs } = fstatSync(this.#original);
+    return size === this.#length && ctimeMs === this.#seen?.ctimeMs;
+  }
+
   get isDecoded(): boolean {
     return !this.#decoding || this.#decodedTo === this.#length;
   }

@@ -1,16 +1,16 @@
 import { basename, relative } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { LogFormat } from "../../../shared/formats/format.ts";
-import type { EventIndex } from "../../../shared/model/event-index.ts";
+import { EventIndex } from "../../../shared/model/event-index.ts";
 import type { Fields } from "../../../shared/model/json.ts";
 import { InputError, MAX_SOURCE_FILES } from "../../../shared/model/limits.ts";
-import { Symbols } from "../../../shared/model/symbols.ts";
 import { bisect } from "../../../shared/model/table.ts";
 import type { Row } from "../../../shared/model/tables.ts";
 import { formatCount } from "../../../shared/model/units.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { parseRecord, trimRecord } from "../../../shared/scan/record.ts";
 import { hasRegex, JOBS } from "../workers/jobs.ts";
+import { FirstReading } from "./first-reading.ts";
 import { FormatJudge } from "./format-judge.ts";
 import { type Cursor, Indexer, type Scanning } from "./indexer.ts";
 import { LogFile } from "./log-file.ts";
@@ -27,19 +27,21 @@ export class LogStore implements Store {
   readonly #members: Members;
   readonly #chosenFormat: LogFormat | undefined;
   readonly #scanning: Scanning;
-  readonly #symbols = new Symbols();
   readonly #judge = new FormatJudge();
   readonly #strands: Strand[] = [];
   readonly #cursors = new Map<Strand, Cursor>();
   #indexer: Indexer;
   #nextNumber = 0;
   #progress: Progress | undefined;
+  #hasBeenRead = false;
+  /** The index must not change while it is written to the cache. */
+  #keeping: Promise<void> | undefined;
 
   constructor(members: Members, format: LogFormat | undefined, scanning: Scanning) {
     this.#members = members;
     this.#chosenFormat = format;
     this.#scanning = scanning;
-    this.#indexer = new Indexer(format ?? this.#judge.format, this.#symbols, scanning);
+    this.#indexer = new Indexer(format ?? this.#judge.format, new EventIndex(), scanning);
     if (members.named) this.#strands.push(new Strand([...(members.earlier ?? []), members.named], this.#owner, true));
   }
 
@@ -80,6 +82,7 @@ export class LogStore implements Store {
   }
 
   async refresh(progress: Progress): Promise<void> {
+    await this.#keeping;
     this.#progress = progress;
     const { signal } = progress;
     // Later files first: what a sub-agent's file shows is then never ahead of the call that started it.
@@ -96,7 +99,9 @@ export class LogStore implements Store {
       yieldedAt = performance.now();
     }
     if (signal.aborted || !isChanged) return;
-    this.#indexer.draft([...this.#cursors.values()]);
+    const cursors = [...this.#cursors.values()];
+    if (cursors.some(({ offset, generation }) => offset < generation.file.size)) await this.#keeping;
+    this.#indexer.draft(cursors);
     progress.advanced(1);
   }
 
@@ -206,14 +211,31 @@ export class LogStore implements Store {
       hasRead = true;
       if (!file.isDecoded) await file.decodeMore();
       if (strand === this.#strands[0] && !this.#chosenFormat && this.#hasOtherFormat(file)) continue;
+      await this.#keeping;
+      const first = await this.#beginFirstReading(strand);
       const cursor = this.#cursorAt(strand, generation);
+      cursor.stretches = first && (cursor.stretches ?? []);
       const isPassed = !isNewest && file.isDecoded;
       const report = (): void => progress.advanced(this.#share());
       await this.#indexer.catchUp(cursor, isPassed ? "final" : "later", progress.signal, report);
+      if (!progress.signal.aborted) this.#keeping = first?.keep(this.#indexer, cursor);
       if (isPassed && !progress.signal.aborted) strand.reading++;
       if (!file.isDecoded) report();
     }
     return hasRead;
+  }
+
+  /** Only a single file that the user named is cached, and only when the source is opened. */
+  async #beginFirstReading(strand: Strand): Promise<FirstReading | undefined> {
+    const isFirst = !this.#hasBeenRead && this.#members.named !== undefined && strand.generations.length === 1;
+    this.#hasBeenRead = true;
+    const reading = isFirst ? FirstReading.of(strand.newest, this.format, this.#scanning) : undefined;
+    const resumed = await reading?.resume(this.format);
+    if (resumed) {
+      this.#indexer = resumed.indexer;
+      this.#cursors.set(strand, resumed.cursor);
+    }
+    return reading;
   }
 
   #cursorAt(strand: Strand, generation: Generation): Cursor {
@@ -241,7 +263,7 @@ export class LogStore implements Store {
   #startOver(format: LogFormat): void {
     for (const strand of this.#strands) strand.reading = 0;
     this.#cursors.clear();
-    this.#indexer = new Indexer(format, this.#symbols, this.#scanning);
+    this.#indexer = new Indexer(format, new EventIndex(this.index.symbols), this.#scanning);
     this.#progress?.advanced(0);
   }
 

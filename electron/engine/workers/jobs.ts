@@ -7,16 +7,24 @@ import { BlockTest, runAny } from "../../../shared/query/block-test.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { type Batch, Scanner } from "../../../shared/scan/scanner.ts";
 import { Byte, PADDING } from "../../../shared/scan/slice.ts";
+import { checksumOf } from "../cache/checksum.ts";
 
 // The work on a file's bytes. It runs on worker threads, or on the engine's own when there is little of it.
 
-export interface ScanJob {
-  fd: number;
-  format: string;
+/** Bytes of a file. */
+export interface Stretch {
   start: number;
   end: number;
+  checksum?: string;
+}
+
+export interface ScanJob extends Stretch {
+  fd: number;
+  format: string;
   isMidFile: boolean;
   zone: string | undefined;
+  /** For the index cache, while the bytes are at hand. */
+  wantsChecksum?: boolean;
 }
 
 export interface TestJob {
@@ -45,7 +53,7 @@ function readRange(fd: number, start: number, end: number): { buffer: Buffer; le
 
 const scanners = new Map<string, Scanner>();
 
-function scan({ fd, format, start, end, isMidFile, zone }: ScanJob): Batch {
+function scan({ fd, format, start, end, isMidFile, zone, wantsChecksum }: ScanJob): Batch & Pick<Stretch, "checksum"> {
   let scanner = scanners.get(format);
   if (!scanner) {
     const { fields, grammars } = formatById(format) as LogFormat;
@@ -53,7 +61,13 @@ function scan({ fd, format, start, end, isMidFile, zone }: ScanJob): Batch {
     scanners.set(format, scanner);
   }
   const { buffer, length } = readRange(fd, start, end);
-  return scanner.scan(buffer, length, isMidFile, zone);
+  const checksum = wantsChecksum ? checksumOf(buffer.subarray(0, length)) : undefined;
+  return Object.assign(scanner.scan(buffer, length, isMidFile, zone), { checksum });
+}
+
+function checksum({ fd, start, end }: Stretch & { fd: number }): string {
+  const { buffer, length } = readRange(fd, start, end);
+  return checksumOf(buffer.subarray(0, length));
 }
 
 const PATTERN_TIME_LIMIT_MS = 2000;
@@ -110,7 +124,7 @@ function test({ fd, format, terms, offsets, grammars, mask }: TestJob): Uint8Arr
   return mask;
 }
 
-export const JOBS = { scan, test };
+export const JOBS = { scan, test, checksum };
 export type JobName = keyof typeof JOBS;
 export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[0];
 export type JobResult<Name extends JobName> = ReturnType<(typeof JOBS)[Name]>;

@@ -99,17 +99,11 @@ const shutdown: Handler = (writers, record, index) => {
   if (writers.includes(writer)) endProcess(writers, writer, index, "shut down");
 };
 
-/** tallow cuts both texts at 500, and the prompt's begins sooner. */
-const COMPARED_TASK_LENGTH = 400;
-
 /** A sub-agent's process writes a session of its own, which names no parent. Its prompt is the task it was given. */
-function adoptSubagent(writers: Writers, session: StepIndex, prompt: string, index: EventIndex): void {
+function adoptSubagent(writers: Writers, session: StepIndex, given: number, index: EventIndex): void {
   const { parent } = index.steps;
-  if (!prompt.startsWith("Task: ") || parent[session] !== NO_STEP) return;
-  const given = prompt.slice("Task: ".length).slice(0, COMPARED_TASK_LENGTH);
-  const agent = writers
-    .flatMap(({ agents }) => agents)
-    .find(({ task, step }) => step < session && task?.slice(0, COMPARED_TASK_LENGTH) === given);
+  if (Number.isNaN(given) || parent[session] !== NO_STEP) return;
+  const agent = writers.flatMap(({ agents }) => agents).find(({ task, step }) => step < session && task === given);
   if (!agent) return;
   agent.task = undefined;
   index.move(session, agent.step, StepFlag.Inferred);
@@ -118,7 +112,7 @@ function adoptSubagent(writers: Writers, session: StepIndex, prompt: string, ind
 const prompt: Handler = (writers, record, index) => {
   const writer = claim(writers, record, index, "prompt");
   endRun(writer, index, "no end logged");
-  if (writers.length > 1) adoptSubagent(writers, writer.session, record.text(F.prompt), index);
+  if (writers.length > 1) adoptSubagent(writers, writer.session, record.number(F.givenTask), index);
   writer.isAdrift = false;
   writer.run = index.open(StepKind.Turn, writer.session, record.row, 0, StepFlag.UserTurn | StepFlag.User);
 };
@@ -200,7 +194,7 @@ const subagentStart: Handler = (writers, record, index) => {
   if (writers.length > 1) markInferred(index, record.row);
   const parent = callOf(writer) || innermost(writer);
   const step = index.open(StepKind.Subagent, parent, record.row, record.symbol(F.agentType));
-  writer.agents.push({ key: record.number(F.agentId), step, task: record.text(F.task) });
+  writer.agents.push({ key: record.number(F.agentId), step, task: record.number(F.task) });
 };
 
 const subagentStop: Handler = (writers, record, index) => {

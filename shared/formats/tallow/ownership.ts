@@ -26,7 +26,7 @@ export interface Writer {
   turnIndex: number;
   resultsInTurn: number;
   calls: Pending[];
-  agents: (Pending & { /** Until a session has been found for it. */ task: string | undefined })[];
+  agents: (Pending & { /** Its hash, until a session has been found for it. */ task: number | undefined })[];
 }
 
 export type Writers = Writer[];

@@ -1,0 +1,30 @@
+import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export const MAX_CACHE_BYTES = 4 * 2 ** 30;
+const MAX_UNUSED_MS = 30 * 86_400_000;
+/** A file that is still being written after this long was left by a process that was killed. */
+const MAX_WRITING_MS = 600_000;
+export const WRITING = ".writing";
+
+export function cacheFolder({ TURNSCOPE_HOME, XDG_CACHE_HOME, LOCALAPPDATA }: NodeJS.ProcessEnv = process.env): string {
+  if (TURNSCOPE_HOME) return resolve(TURNSCOPE_HOME, "indexes");
+  if (process.platform === "darwin") return join(homedir(), "Library/Caches/Turnscope/indexes");
+  if (process.platform === "win32") return join(LOCALAPPDATA || homedir(), "Turnscope/indexes");
+  return join(XDG_CACHE_HOME || join(homedir(), ".cache"), "turnscope/indexes");
+}
+
+/** Removes what was used longest ago, until this many more bytes fit. */
+export function makeRoom(folder: string, bytes: number, limit: number): void {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const files = readdirSync(folder)
+    .filter((name) => /^[\da-f]+\.index/.test(name))
+    .map((name) => ({ path: join(folder, name), ...statSync(join(folder, name)) }));
+  let total = bytes;
+  for (const { path, size, mtimeMs } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+    const isStale = Date.now() - mtimeMs > (path.endsWith(WRITING) ? MAX_WRITING_MS : MAX_UNUSED_MS);
+    if (isStale || total + size > limit) rmSync(path, { force: true });
+    else total += size;
+  }
+}

@@ -1,0 +1,166 @@
+import { fstatSync, realpathSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { EventIndex, type IndexFacts } from "../../../shared/model/event-index.ts";
+import { type Column, columnsOf } from "../../../shared/model/table.ts";
+import { hashText } from "../../../shared/scan/interner.ts";
+import { findSecrets } from "../../../shared/secrets/find.ts";
+import { JOBS, type Stretch } from "../workers/jobs.ts";
+import type { WorkerPool } from "../workers/pool.ts";
+import { EntryFile, encodeEntry, writeEntry } from "./entry-file.ts";
+import { cacheFolder, MAX_CACHE_BYTES, makeRoom } from "./folder.ts";
+
+/** Stands for the code that makes an index. The build sets it. */
+declare const BUILD_ID: string;
+
+/** A smaller file is indexed in less time than anyone would notice. */
+const MIN_FILE_BYTES = 64 << 20;
+const STRETCH_BYTES = 1 << 20;
+
+/** A file, and all else that its index depends on. */
+export interface Subject {
+  path: string;
+  fd: number;
+  size: number;
+  /** How it is read: its format and options. */
+  reading: string;
+  /** From `stampOf`, before any of it was read. */
+  stamp: string | undefined;
+}
+
+/** An index, and where reading goes on from. */
+export interface Kept {
+  index: EventIndex;
+  offset: number;
+  line: number;
+  state: unknown;
+  /** Checksums of the bytes that it was made from. There may be gaps between them. */
+  stretches: Required<Stretch>[];
+}
+
+interface Facts extends Omit<Kept, "index">, Pick<Subject, "size" | "reading" | "stamp"> {
+  build: string;
+  index: IndexFacts;
+}
+
+/**
+ * Equal stamps prove that a file has not changed, since no program can set its change time. Undefined if it changed so
+ * lately that another change might not move the clock.
+ */
+export function stampOf(fd: number): string | undefined {
+  const { dev, ino, size, mtimeMs, ctimeMs } = fstatSync(fd);
+  const grainMs = ctimeMs % 1000 === 0 ? 2000 : 20;
+  return Date.now() - ctimeMs > grainMs ? `${dev} ${ino} ${size} ${mtimeMs} ${ctimeMs}` : undefined;
+}
+
+function* gapsIn(stretches: readonly Stretch[], size: number): Generator<Stretch> {
+  let at = 0;
+  for (const { start, end } of [...stretches, { start: size, end: size }]) {
+    for (; at < start; at += STRETCH_BYTES) yield { start: at, end: Math.min(start, at + STRETCH_BYTES) };
+    at = end;
+  }
+}
+
+/** Leaves a column on disk until it is first read. */
+function defer(holder: object, name: string, load: () => Column): void {
+  const set = (value: Column): Column => Object.defineProperty(holder, name, { value, writable: true })[name as never];
+  Object.defineProperty(holder, name, { get: () => set(load()), set });
+}
+
+export interface CacheOptions {
+  folder?: string;
+  minFileBytes?: number;
+  maxBytes?: number;
+  /** For a command that ends soon and reads few columns. It must be ready for `DamagedEntry`. */
+  isLazy?: boolean;
+}
+
+/** The indexes of large files. Whatever goes wrong with it, a source is simply read as if there were none. */
+export class IndexCache {
+  readonly #options: Required<CacheOptions>;
+  readonly #writes = new Set<Promise<void>>();
+
+  constructor(options: CacheOptions = {}) {
+    this.#options = {
+      folder: cacheFolder(),
+      minFileBytes: MIN_FILE_BYTES,
+      maxBytes: MAX_CACHE_BYTES,
+      isLazy: false,
+      ...options,
+    };
+  }
+
+  isWorthKeeping(size: number): boolean {
+    return size >= this.#options.minFileBytes;
+  }
+
+  /** Undefined unless every byte that the entry was made from is still there. `isCurrent` says that no more are. */
+  async load(subject: Subject, pool: WorkerPool): Promise<(Kept & { isCurrent: boolean }) | undefined> {
+    let entry: EntryFile<Facts> | undefined;
+    try {
+      const path = this.#pathOf(subject);
+      entry = new EntryFile<Facts>(path);
+      const { build, reading, size, stamp, index: facts, ...progress } = entry.facts;
+      if (build !== BUILD_ID || reading !== subject.reading || size > subject.size) return undefined;
+      const isCurrent = stamp !== undefined && stamp === subject.stamp;
+      if (!isCurrent && !(await this.#isIntact(subject, progress.stretches, pool))) return undefined;
+      const index = EventIndex.from(facts);
+      const isLazy = this.#options.isLazy && isCurrent;
+      const file = entry;
+      for (const [position, { holder, name, column }] of index.parts.flatMap(columnsOf).entries()) {
+        if (isLazy) defer(holder, name, () => file.column(position, column));
+        else Object.assign(holder, { [name]: file.column(position, column) });
+      }
+      if (isLazy) entry = undefined;
+      utimesSync(path, new Date(), new Date());
+      return { index, ...progress, isCurrent };
+    } catch {
+      return undefined;
+    } finally {
+      entry?.close();
+    }
+  }
+
+  /** The tables of events and steps must stay as they are until this resolves. */
+  save(subject: Subject, kept: Kept): Promise<void> {
+    const written = this.#write(subject, kept)
+      .catch(() => {})
+      .finally(() => this.#writes.delete(written));
+    this.#writes.add(written);
+    return written;
+  }
+
+  async finishWriting(): Promise<void> {
+    await Promise.all(this.#writes);
+  }
+
+  async #write(subject: Subject, { index, stretches: known, ...progress }: Kept): Promise<void> {
+    const { fd, size, reading, stamp } = subject;
+    // Names and ids are the only text that an index holds.
+    if (findSecrets(index.symbols.texts.join("\n")).length > 0) return;
+    const gaps = Array.from(gapsIn(known, size), (gap) => ({ ...gap, checksum: JOBS.checksum({ fd, ...gap }) }));
+    const stretches = [...known, ...gaps].sort((a, b) => a.start - b.start);
+    const facts: Facts = { build: BUILD_ID, reading, size, stamp, index: index.facts, stretches, ...progress };
+    // Prices are written into the usage table whenever they are asked for, so that one is copied.
+    const columns = index.parts
+      .flatMap(columnsOf)
+      .map(({ holder, column }) =>
+        column[holder === index.usage ? "slice" : "subarray"](0, (holder as { length?: number }).length),
+      );
+    const parts = encodeEntry(facts, columns);
+    const bytes = parts.reduce((sum, { length }) => sum + length, 0);
+    if (bytes > this.#options.maxBytes) return;
+    makeRoom(this.#options.folder, bytes, this.#options.maxBytes);
+    await writeEntry(this.#pathOf(subject), parts);
+  }
+
+  async #isIntact({ fd }: Subject, stretches: Required<Stretch>[], pool: WorkerPool): Promise<boolean> {
+    const jobs = stretches.map((stretch) => ({ fd, ...stretch }));
+    for await (const [{ checksum }, found] of pool.share("checksum", jobs.values()))
+      if (found !== checksum) return false;
+    return true;
+  }
+
+  #pathOf({ path }: Subject): string {
+    return join(this.#options.folder, `${hashText(realpathSync(path)).toString(16)}.index`);
+  }
+}

@@ -1,0 +1,54 @@
+import type { LogFormat } from "../../../shared/formats/format.ts";
+import { type Subject, stampOf } from "../cache/index-cache.ts";
+import { type Cursor, Indexer, type Scanning } from "./indexer.ts";
+import type { Generation } from "./strand.ts";
+
+/** A cached index is written again once this share of its file is not in it. */
+const STALE_SHARE = 0.02;
+
+/** The first reading of a large file: it starts from the cached index if there is one, and leaves one behind. */
+export class FirstReading {
+  readonly #generation: Generation;
+  readonly #scanning: Scanning;
+  readonly #subject: Subject;
+  #isKept = false;
+
+  private constructor(generation: Generation, format: LogFormat, scanning: Scanning) {
+    const { path, file } = generation;
+    this.#generation = generation;
+    this.#scanning = scanning;
+    this.#subject = {
+      path,
+      fd: file.fd,
+      size: file.size,
+      reading: `${format.id} ${scanning.zone}`,
+      stamp: file.isAsSeen ? stampOf(file.fd) : undefined,
+    };
+  }
+
+  /** Undefined for a file that is not worth it, or whose text lies in a temporary one. */
+  static of(generation: Generation, format: LogFormat, scanning: Scanning): FirstReading | undefined {
+    const { file } = generation;
+    return file.isPlain && scanning.cache?.isWorthKeeping(file.size)
+      ? new FirstReading(generation, format, scanning)
+      : undefined;
+  }
+
+  async resume(format: LogFormat): Promise<{ indexer: Indexer; cursor: Cursor } | undefined> {
+    const kept = await this.#scanning.cache?.load(this.#subject, this.#scanning.pool);
+    if (!kept) return undefined;
+    const { index, isCurrent, ...progress } = kept;
+    const { size } = this.#subject;
+    // An entry that had to be checked, though nothing was added, is written again to spare the next reader that.
+    this.#isKept = isCurrent || (size > progress.offset && size - progress.offset < size * STALE_SHARE);
+    const indexer = new Indexer(format, index, this.#scanning);
+    indexer.runs.add(this.#generation, 0, index.events.length, progress.offset);
+    return { indexer, cursor: { generation: this.#generation, ...progress } };
+  }
+
+  /** The index must stay as it is until this resolves. */
+  async keep({ index }: Indexer, { offset, line, state, stretches = [] }: Cursor): Promise<void> {
+    if (!this.#isKept && index.events.length > 0)
+      await this.#scanning.cache?.save(this.#subject, { index, offset, line, state, stretches });
+  }
+}
