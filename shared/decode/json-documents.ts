@@ -20,6 +20,8 @@ export interface Documents {
 }
 
 const INDENTED_OR_LISTED = /^(?:(?!\{|\[(?!\w)).*\r?\n){0,10}?[ \t]*(?:\[\s*\{\s*"|\[\s*\]\s*$|\{[ \t]*\r?\n\s*")/;
+/** Room for a banner before the first document. */
+const SIGNED_LINES = 20;
 const JSON_LINE = /^\s*["{}[\]\d-]/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it is what is looked for
 const CUT_ESCAPE = /\x1b(?:\[[\d;]*)?$/;
@@ -67,9 +69,10 @@ export class JsonDocuments implements Rewriter {
 
   static recognises(coloured: string, formats: readonly Documents[]): boolean {
     const head = withoutEscapes(coloured);
+    const firstLines = head.split("\n", SIGNED_LINES).join("\n");
+    if (!INDENTED_OR_LISTED.test(head) && !formats.some(({ sign }) => sign.test(firstLines))) return false;
     const lines = head.split("\n").filter((line) => line.trim() !== "");
-    const isMostlyJson = lines.filter((line) => JSON_LINE.test(line)).length * 2 >= lines.length;
-    return isMostlyJson && (INDENTED_OR_LISTED.test(head) || formats.some(({ sign }) => sign.test(head)));
+    return lines.filter((line) => JSON_LINE.test(line)).length * 2 >= lines.length;
   }
 
   get damage(): string | undefined {

@@ -9,14 +9,14 @@ import { avocadoServerLog, avocadoTelemetry } from "./avocado/index.ts";
 import { chattyBrowserDump, chattyDatabase, chattyHeadless, chattyLog } from "./chatty/index.ts";
 import { claudeCode } from "./claude-code/index.ts";
 import { codexRollout } from "./codex/index.ts";
-import type { DatabaseFormat, Format, LogFormat } from "./format.ts";
+import { CONFIDENT, type DatabaseFormat, type Format, type LogFormat } from "./format.ts";
 import { APPLICATION_LOGS, plainText } from "./generic/index.ts";
 import { otlp } from "./otlp/index.ts";
 import { piSession } from "./pi/index.ts";
 import { tallowCrashLog, tallowDebugLog } from "./tallow/index.ts";
 import { rustTracing } from "./tracing/index.ts";
 
-export const FORMATS: readonly Format[] = [
+const PRODUCERS: readonly Format[] = [
   chattyLog,
   chattyDatabase,
   chattyHeadless,
@@ -30,10 +30,14 @@ export const FORMATS: readonly Format[] = [
   piSession,
   atif,
   otlp,
-  rustTracing,
-  ...APPLICATION_LOGS,
-  plainText,
 ];
+
+/** None of these is ever `CONFIDENT`. */
+const GENERAL: readonly LogFormat[] = [rustTracing, ...APPLICATION_LOGS, plainText];
+
+export const FORMATS: readonly Format[] = [...PRODUCERS, ...GENERAL];
+/** What a log is read as until it shows anything. */
+export const DEFAULT_FORMAT: LogFormat = plainText;
 
 export const LOG_FORMATS = FORMATS.filter((format): format is LogFormat => format.storage === "log");
 export const DATABASE_FORMATS = FORMATS.filter((format): format is DatabaseFormat => format.storage === "database");
@@ -55,8 +59,13 @@ export function detectFormat(sample: string): Detection {
   const text = withoutEscapes(sample)
     .replace(/[\0\r\ufeff]/g, "")
     .replace(/^(.{4000}).+/gm, "$1");
-  const scored = LOG_FORMATS.map((format) => ({ format, score: format.score(text) }));
-  return scored.reduce((best, next) => (next.score > best.score ? next : best));
+  let best: Detection = { format: DEFAULT_FORMAT, score: 0 };
+  for (const format of LOG_FORMATS) {
+    if (best.score >= CONFIDENT && GENERAL.includes(format)) break;
+    const score = format.score(text);
+    if (score > best.score) best = { format, score };
+  }
+  return best;
 }
 
 const DOCUMENTS = LOG_FORMATS.flatMap(({ documents }) => documents ?? []);

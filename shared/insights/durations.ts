@@ -9,24 +9,50 @@ export interface DurationFigures {
   maxMs: number | null;
 }
 
-/** Nearest rank: always a value that occurred. */
-export function percentile(sorted: Float64Array, percent: number): number | null {
-  return sorted[Math.ceil((percent * sorted.length) / 100) - 1] ?? null;
+/** The value that would stand at `rank` if they were sorted, found in linear time. It reorders them. */
+function select(values: Float64Array, rank: number): number {
+  for (let low = 0, high = values.length - 1; low < high; ) {
+    // A pivot at random, so that no order of a log is slow.
+    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
+    let left = low;
+    let right = high;
+    while (left <= right) {
+      while (values[left] < pivot) left++;
+      while (values[right] > pivot) right--;
+      if (left > right) break;
+      const value = values[left];
+      values[left++] = values[right];
+      values[right--] = value;
+    }
+    if (right < rank) low = left;
+    if (rank < left) high = right;
+  }
+  return values[rank];
 }
 
-export function durationFigures(durations: readonly number[]): DurationFigures {
-  const sorted = new Float64Array(durations).sort();
-  const timed = sorted.length;
-  const total = durations.reduce((sum, duration) => sum + duration, 0);
+/** Percentiles are by nearest rank: always a value that occurred. A typed array is reordered. */
+export function durationFigures(durations: Float64Array | readonly number[]): DurationFigures {
+  const values = durations instanceof Float64Array ? durations : new Float64Array(durations);
+  const timed = values.length;
+  if (timed === 0) return { timed, totalMs: null, minMs: null, avgMs: null, p50Ms: null, p95Ms: null, maxMs: null };
+  let total = 0;
+  let minMs = values[0];
+  let maxMs = values[0];
+  for (let at = 0; at < timed; at++) {
+    total += values[at];
+    minMs = Math.min(minMs, values[at]);
+    maxMs = Math.max(maxMs, values[at]);
+  }
+  const [p50, p95] = [50, 95].map((percent) => Math.ceil((percent * timed) / 100) - 1);
   return {
     timed,
     // Logs keep microseconds at most; anything finer is the noise of adding.
-    totalMs: timed === 0 ? null : Math.round(total * 1000) / 1000,
-    minMs: sorted[0] ?? null,
-    avgMs: timed === 0 ? null : Math.round(total / timed),
-    p50Ms: percentile(sorted, 50),
-    p95Ms: percentile(sorted, 95),
-    maxMs: sorted.at(-1) ?? null,
+    totalMs: Math.round(total * 1000) / 1000,
+    minMs,
+    avgMs: Math.round(total / timed),
+    p50Ms: select(values, p50),
+    p95Ms: select(values.subarray(p50), p95 - p50),
+    maxMs,
   };
 }
 

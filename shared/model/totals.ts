@@ -33,7 +33,11 @@ export interface UsageTotals extends Usage {
 
 /** A tool call, or the result of one that was not logged. */
 export function isCall({ kind, flags }: StepTable, step: StepIndex): boolean {
-  return kind[step] === StepKind.Tool || (flags[step] & StepFlag.ToolCall) !== 0;
+  return isCallOf(kind[step], flags[step]);
+}
+
+export function isCallOf(kind: number, flags: number): boolean {
+  return kind === StepKind.Tool || (flags & StepFlag.ToolCall) !== 0;
 }
 
 export function noCounts(): ConversationCounts {

@@ -40,6 +40,12 @@ function declare(scope: Scope, [name, ...deeper]: string[], field: Field): void 
   }
 }
 
+function scopeOf(fields: readonly Field[]): Scope {
+  const root: Scope = new Map();
+  for (const field of fields) for (const path of field.paths) declare(root, path.split("."), field);
+  return root;
+}
+
 function keyAt(slice: Slice, at: number, scope: Scope): Key | undefined {
   const stop = nextStringStop(slice.view, at + 1);
   if (slice.bytes[stop] === Byte.Quote) return scope.get(hashBytes(slice.view, at + 1, stop));
@@ -119,17 +125,18 @@ function readList(slice: Slice, start: number, scope: Scope, reading: Reading): 
 
 /** Checks that a line is one JSON object, exactly as `parseJson` would, and finds its values without building it. */
 export class JsonReader {
-  readonly #root: Scope = new Map();
+  readonly #fields: readonly Field[];
+  /** Made at the first line, since most formats never meet one. */
+  #root: Scope | undefined;
 
   constructor(fields: readonly Field[]) {
-    for (const field of fields) {
-      for (const path of field.paths) declare(this.#root, path.split("."), field);
-    }
+    this.#fields = fields;
   }
 
   read(slice: Slice): Reading | undefined {
     const start = skipBlanks(slice.bytes, slice.start);
     if (slice.bytes[start] !== Byte.OpenBrace) return undefined;
+    this.#root ??= scopeOf(this.#fields);
     const reading: Reading = { pieces: [], isTypical: true };
     const end = readObject(slice, start, this.#root, reading);
     return end !== INVALID && skipBlanks(slice.bytes, end) >= slice.end ? reading : undefined;

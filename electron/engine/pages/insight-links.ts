@@ -36,7 +36,7 @@ export function toolRow(reader: Reader, { bands, latest, ...figures }: ToolTimin
       : stepLink(reader, example);
   return {
     ...figures,
-    bands: bands.map(({ count, slowest }, band) => ({ count, link: link(slowest, bandTerms(band)) })),
+    bands: bands().map(({ count, slowest }, band) => ({ count, link: link(slowest, bandTerms(band)) })),
     links: {
       call: link(latest.call),
       failed: link(latest.failed, "status:failed"),

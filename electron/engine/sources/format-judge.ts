@@ -1,5 +1,5 @@
 import { CONFIDENT, type LogFormat } from "../../../shared/formats/format.ts";
-import { detectFormat } from "../../../shared/formats/index.ts";
+import { DEFAULT_FORMAT, detectFormat } from "../../../shared/formats/index.ts";
 import type { LogFile } from "./log-file.ts";
 
 /** Even a sure format is looked at again until there is this much to judge by. */
@@ -9,7 +9,7 @@ const LINE_ALLOWANCE_BYTES = 2048;
 
 /** Tells a log's format, and keeps an open mind while it grows. */
 export class FormatJudge {
-  format: LogFormat = detectFormat("").format;
+  format: LogFormat = DEFAULT_FORMAT;
   /** How surely it was told, and how far the file has been looked at for that. */
   #judged: { score: number; file: LogFile; to: number } | undefined;
 
