@@ -3,7 +3,7 @@ import { Captures, UNPARSED_LAYOUT } from "./captures.ts";
 import { Cleaner, placesBeforeCleaning, skipLeadingJunk } from "./clean.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
 import type { Grammar } from "./grammar.ts";
-import { Byte, Slice, skipBlanks } from "./slice.ts";
+import { Byte, PADDING, Slice, skipBlanks, WORKBENCH, WORKBENCH_BYTES } from "./slice.ts";
 import { NO_MATCH, Templates } from "./templates.ts";
 
 /** The records of one chunk. Offsets count from the chunk's start and lines from `start`, both from 0. */
@@ -50,14 +50,19 @@ export class Scanner {
     this.#templates = new Templates(this.#captures);
   }
 
-  /** `buffer` needs `PADDING` after `length`. With `isMidFile`, all before the first record is left to the caller. */
+  /**
+   * `buffer` needs `PADDING` after `length`, and is best the workbench itself. With `isMidFile`, all before the first
+   * record is left to the caller.
+   */
   scan(buffer: Uint8Array, length: number, isMidFile: boolean, zone?: string): Batch {
     const captures = this.#captures;
-    const chunk = new Slice(buffer);
+    const chunk = length <= WORKBENCH_BYTES ? WORKBENCH : new Slice(buffer);
+    if (buffer.buffer !== chunk.bytes.buffer) chunk.bytes.set(buffer.subarray(0, length + PADDING));
     chunk.bytes[length] = Byte.Newline;
     captures.startBatch(zone);
     this.#count = 0;
-    this.#lessonsLeft = MAX_LESSONS;
+    this.#lessonsLeft = chunk === WORKBENCH ? MAX_LESSONS : 0;
+    this.#templates.startBatch();
 
     this.#line = 0;
     this.#open = undefined;
@@ -67,7 +72,7 @@ export class Scanner {
     // The last line may be cut short, so it is read apart and what was settled before it is noted.
     const lastLine = length === 0 ? 0 : buffer.lastIndexOf(Byte.Newline, length - 1) + 1;
     for (let at = start; at >= 0 && at < lastLine; ) {
-      at = this.#readKnownLines(chunk, at, lastLine);
+      if (chunk === WORKBENCH) at = this.#readKnownLines(at, lastLine);
       if (at < lastLine) at = this.#readLine(chunk, at, buffer.indexOf(Byte.Newline, at));
     }
     const settled = this.#count - (this.#open ? 1 : 0);
@@ -113,19 +118,19 @@ export class Scanner {
   }
 
   /** The fast way. Returns the start of the first line whose shape is not known. */
-  #readKnownLines(chunk: Slice, start: number, limit: number): number {
+  #readKnownLines(start: number, limit: number): number {
     const captures = this.#captures;
     const templates = this.#templates;
     let at = start;
     while (at < limit) {
       captures.reserve();
       const firstValue = captures.length;
-      const end = templates.match(chunk, at);
+      const end = templates.match(at);
       if (end === NO_MATCH) {
         captures.length = firstValue;
         break;
       }
-      if (this.#openEnd > 0) this.#finishRecord(chunk);
+      if (this.#openEnd > 0) this.#finishRecord(WORKBENCH);
       this.#addRecord(at, this.#line++, templates.layout, firstValue);
       at = end + 1;
     }
@@ -158,7 +163,7 @@ export class Scanner {
       if (!reading) continue;
       if (reading.isTypical && this.#lessonsLeft > 0 && skipLeadingJunk(chunk.bytes, start) === start) {
         this.#lessonsLeft--;
-        this.#templates.learn(chunk, start, end, position + 1, reading.pieces, placesBeforeCleaning(chunk, start, end));
+        this.#templates.learn(start, end, position + 1, reading.pieces, placesBeforeCleaning(chunk, start, end));
       }
       return this.#captures.takeAll(position + 1, reading.pieces);
     }

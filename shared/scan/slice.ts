@@ -58,6 +58,18 @@ export class Slice {
   }
 }
 
+/** Some processors copy five times slower to an address just past a page's start, where large buffers begin. */
+const ALIGNMENT_SHIFT = 48;
+export const WORKBENCH_BYTES = 4 << 20;
+
+/**
+ * Where a thread puts the bytes that it works on. An array that is a constant needs no check of its class and no look at
+ * its length or address, which is a third of what the scan would otherwise do.
+ */
+export const WORKBENCH = new Slice(
+  new Uint8Array(ALIGNMENT_SHIFT + WORKBENCH_BYTES + PADDING).subarray(ALIGNMENT_SHIFT),
+);
+
 export function isDigit(byte: number): boolean {
   return (byte - Byte.Zero) >>> 0 < 10;
 }

@@ -1,21 +1,20 @@
 import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
-import { Byte, Slice } from "./slice.ts";
-
-// The shapes form a tree of branches: fixed bytes, then a hole. It is the hottest data in the program, so it lies in
-// one array of integers, where a branch is the position of these entries. Position 0 stands for none.
-const SIBLING = 0;
-/** Negative where the line ends. */
-const CHILD = 1;
-const LENGTH = 2;
-/** Where the fixed bytes are in `#words`, as doubles: the widest thing that a script can compare. */
-const WORDS = 3;
-const HOLE = 4;
-/** The slot of the field that the hole fills, or -1. After the last fixed bytes of a line, the position of its ending. */
-const SLOT = 5;
-const BRANCH_SIZE = 6;
-const ROOT = 0;
+import {
+  addBranch,
+  addRoot,
+  CHILD,
+  HOLE,
+  LENGTH,
+  makeRoom,
+  promote,
+  SIBLING,
+  SLOT,
+  standsAt,
+  tree,
+} from "./shape-tree.ts";
+import { Byte, Slice, WORKBENCH } from "./slice.ts";
 
 /** What the fixed bytes of a whole line say. */
 interface Ending {
@@ -28,12 +27,8 @@ interface Ending {
   batch: number;
 }
 
-// Lines past these limits take the slow way, to the same result.
-const MAX_BRANCHES = 20_000;
-const MAX_WORDS = 100_000;
-const MAX_SIBLINGS = 100;
-
 export const NO_MATCH = -1;
+const { bytes, view } = WORKBENCH;
 
 /** The position after a `Hole.Word`, or INVALID. */
 export function skipWord(slice: Slice, start: number): number {
@@ -65,40 +60,35 @@ export class Templates {
   /** The layout of the line last matched. */
   layout = 0;
   readonly #captures: Captures;
-  readonly #tree = new Int32Array(MAX_BRANCHES * BRANCH_SIZE);
-  readonly #words = new Float64Array(MAX_WORDS);
-  readonly #endings: Ending[] = [];
+  #root = 0;
+  #epoch = -1;
+  #endings: Ending[] = [];
   /** Each branch by its parent, hole and fixed bytes. */
   readonly #known = new Map<string, number>();
-  #wordCount = 0;
   #detours = 0;
 
   constructor(captures: Captures) {
     this.#captures = captures;
   }
 
-  /** Captures the line at `start` if its shape is known, and returns the position of its newline. A miss may leave values behind. */
-  match(chunk: Slice, start: number): number {
-    const { bytes, view } = chunk;
-    const tree = this.#tree;
-    const words = this.#words;
-    const captures = this.#captures;
-    let at = start;
-    let parent = ROOT;
-    let before = 0;
-    for (let branch = tree[ROOT + CHILD]; branch !== 0; ) {
-      const from = at + tree[branch + LENGTH];
-      let word = tree[branch + WORDS];
-      let isSame = true;
-      if (from - at >= 8) {
-        let next = at;
-        while (next < from - 8 && view.getFloat64(next, true) === words[word]) {
-          next += 8;
-          word++;
-        }
-        isSame = next >= from - 8 && view.getFloat64(from - 8, true) === words[word];
-      } else for (let next = at; next < from && isSame; next++) isSame = bytes[next] === words[word++];
+  startBatch(): void {
+    if (this.#epoch === makeRoom()) return;
+    this.#epoch = makeRoom();
+    this.#root = addRoot();
+    this.#endings = [];
+    this.#known.clear();
+  }
 
+  /** Captures the workbench's line at `start` if its shape is known, and returns the position of its newline. A miss may leave values behind. */
+  match(start: number): number {
+    const chunk = WORKBENCH;
+    const captures = this.#captures;
+    let at = start | 0;
+    let parent = this.#root | 0;
+    let before = 0;
+    for (let branch = tree[parent + CHILD]; branch !== 0; ) {
+      const from = (at + tree[branch + LENGTH]) | 0;
+      const isSame = standsAt(branch, at, tree[branch + LENGTH]);
       const slot = tree[branch + SLOT];
       let end = INVALID;
       if (isSame) {
@@ -128,7 +118,7 @@ export class Templates {
       }
 
       // Now and then a branch moves to the front, so that the common ones come to be tried first.
-      if (before !== 0 && (++this.#detours & 63) === 0) this.#promote(parent, before, branch);
+      if (before !== 0 && (++this.#detours & 63) === 0) promote(parent, before, branch);
       if (tree[branch + CHILD] < 0) {
         this.#finish(this.#endings[slot]);
         return end - 1;
@@ -141,63 +131,35 @@ export class Templates {
     return NO_MATCH;
   }
 
-  /** `end` is the line's newline, and `positionOf` gives the position in `chunk` of a piece's byte. */
-  learn(
-    chunk: Slice,
-    start: number,
-    end: number,
-    grammar: number,
-    pieces: Piece[],
-    positionOf: (at: number) => number,
-  ): void {
+  /** `end` is the line's newline, and `positionOf` gives the position on the workbench of a piece's byte. */
+  learn(start: number, end: number, grammar: number, pieces: Piece[], positionOf: (at: number) => number): void {
     if (pieces.filter(({ field }) => field).length > MAX_SHAPE_VALUES) return;
-    let branch: number | undefined = ROOT;
+    let branch: number | undefined = this.#root;
     let at = start;
     for (const { hole, field, start: holeStart, end: holeEnd } of pieces) {
       if (hole === Hole.Fixed) continue;
       const from = positionOf(holeStart);
       const to = hole === Hole.Rest ? end : from + holeEnd - holeStart;
       if (hole !== Hole.Rest && to > from && positionOf(holeEnd - 1) !== to - 1) return;
-      branch = this.#branch(branch, chunk, at, from, hole, field?.slot ?? -1);
+      branch = this.#branch(branch, at, from, hole, field?.slot ?? -1);
       if (branch === undefined) return;
       at = to;
     }
-    branch = this.#branch(branch, chunk, at, end + 1, Hole.Fixed, -1);
-    if (branch === undefined || this.#tree[branch + CHILD] < 0) return;
+    branch = this.#branch(branch, at, end + 1, Hole.Fixed, -1);
+    if (branch === undefined || tree[branch + CHILD] < 0) return;
     const fixed = pieces.filter(({ hole, field }) => hole === Hole.Fixed && field).map(keep);
-    this.#tree[branch + CHILD] = -1;
+    tree[branch + CHILD] = -1;
     const places = pieces.flatMap((piece) =>
       piece.hole !== Hole.Fixed && piece.field ? [placeOf(piece, piece.field)] : [],
     );
-    this.#tree[branch + SLOT] = this.#endings.push({ grammar, places, fixed, layout: 0, batch: -1 }) - 1;
+    tree[branch + SLOT] = this.#endings.push({ grammar, places, fixed, layout: 0, batch: -1 }) - 1;
   }
 
-  #branch(parent: number, chunk: Slice, start: number, end: number, hole: Hole, slot: number): number | undefined {
-    const tree = this.#tree;
-    const length = end - start;
-    if (this.#wordCount + length > MAX_WORDS) return undefined;
-    const key = `${parent} ${hole} ${slot} ${chunk.text(start, end)}`;
-    if (this.#known.has(key)) return this.#known.get(key);
-    let link = parent + CHILD;
-    for (let siblings = 0; tree[link] !== 0; link = tree[link] + SIBLING)
-      if (++siblings === MAX_SIBLINGS) return undefined;
-    const branch = (this.#known.size + 1) * BRANCH_SIZE;
-    if (branch === tree.length) return undefined;
-    this.#known.set(key, branch);
-    tree[link] = branch;
-    tree.set([0, 0, length, this.#wordCount, hole, slot], branch);
-    for (let at = start; at < end; at += length < 8 ? 1 : 8) {
-      this.#words[this.#wordCount++] =
-        length < 8 ? chunk.bytes[at] : chunk.view.getFloat64(Math.min(at, end - 8), true);
-    }
+  #branch(parent: number, start: number, end: number, hole: Hole, slot: number): number | undefined {
+    const key = `${parent} ${hole} ${slot} ${WORKBENCH.text(start, end)}`;
+    const branch = this.#known.get(key) ?? addBranch(parent, start, end, hole, slot);
+    if (branch !== undefined) this.#known.set(key, branch);
     return branch;
-  }
-
-  #promote(parent: number, before: number, branch: number): void {
-    const tree = this.#tree;
-    tree[before + SIBLING] = tree[branch + SIBLING];
-    tree[branch + SIBLING] = tree[parent + CHILD];
-    tree[parent + CHILD] = branch;
   }
 
   #takeEscaped(chunk: Slice, from: number, slot: number): number {

@@ -21,7 +21,7 @@ export class FirstReading {
       path,
       fd: file.fd,
       size: file.size,
-      reading: `${format.id} ${scanning.zone}`,
+      reading: `${format.id} ${scanning.zone === "local" ? Intl.DateTimeFormat().resolvedOptions().timeZone : scanning.zone}`,
       stamp: file.isAsSeen ? stampOf(file.fd) : undefined,
     };
   }

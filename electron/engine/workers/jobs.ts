@@ -6,7 +6,7 @@ import { InputError } from "../../../shared/model/limits.ts";
 import { BlockTest, runAny } from "../../../shared/query/block-test.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { type Batch, Scanner } from "../../../shared/scan/scanner.ts";
-import { Byte, PADDING } from "../../../shared/scan/slice.ts";
+import { Byte, PADDING, WORKBENCH, WORKBENCH_BYTES } from "../../../shared/scan/slice.ts";
 import { checksumOf } from "../cache/checksum.ts";
 
 // The work on a file's bytes. It runs on worker threads, or on the engine's own when there is little of it.
@@ -38,14 +38,11 @@ export interface TestJob {
   mask: Uint8Array<ArrayBuffer>;
 }
 
-const KEPT_BUFFER_BYTES = 4 << 20;
-/** Some processors copy five times slower to an address just past a page's start, where large buffers begin. */
-const ALIGNMENT_SHIFT = 48;
-const keptBuffer = Buffer.allocUnsafeSlow(KEPT_BUFFER_BYTES + ALIGNMENT_SHIFT + PADDING).subarray(ALIGNMENT_SHIFT);
+const workbench = Buffer.from(WORKBENCH.bytes.buffer, WORKBENCH.bytes.byteOffset);
 
 /** The buffer is good until the next call. The length falls short if the file has shrunk. */
 function readRange(fd: number, start: number, end: number): { buffer: Buffer; length: number } {
-  const buffer = end - start <= KEPT_BUFFER_BYTES ? keptBuffer : Buffer.allocUnsafeSlow(end - start + PADDING);
+  const buffer = end - start <= WORKBENCH_BYTES ? workbench : Buffer.allocUnsafeSlow(end - start + PADDING);
   const length = readSync(fd, buffer, 0, end - start, start);
   buffer.fill(Byte.Newline, length, end - start + PADDING);
   return { buffer, length };

@@ -1,0 +1,143 @@
+import {
+  appendFileSync,
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+  writeSync,
+} from "node:fs";
+import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { beforeEach, describe, expect, test, vi } from "vitest";
+import { IndexCache } from "../../electron/engine/cache/index-cache.ts";
+import { turnscope } from "../support/cli.ts";
+import { engine, fileWith, open, textOf } from "../support/engine.ts";
+import { tallow, tallowSession } from "../support/logs.ts";
+import { isolatedEnv, scratchFolder } from "../support/scratch.ts";
+
+let folder: string;
+const entries = () => readdirSync(folder).map((name) => join(folder, name));
+
+function useCache(options = {}) {
+  folder = join(scratchFolder(), "indexes");
+  engine.scanning.cache = new IndexCache({ folder, minFileBytes: 1000, ...options });
+}
+beforeEach(() => useCache());
+
+/** All that a source gives, and whether it came from the cache. */
+async function read(path: string, options = {}) {
+  const load = vi.spyOn(engine.scanning.cache, "load");
+  const log = await open(path, { chunkBytes: 500, ...options });
+  const answers = log.everything();
+  await engine.scanning.cache.finishWriting();
+  await log.close();
+  return { answers, isCached: (await load.mock.results.at(-1)?.value) !== undefined };
+}
+
+async function uncached(path: string) {
+  return (await read(fileWith(readFileSync(path)))).answers;
+}
+
+function overwrite(path: string, position: number, text: string) {
+  const fd = openSync(path, "r+");
+  writeSync(fd, text, position);
+  closeSync(fd);
+}
+
+describe.each([
+  "tallow/interleaved.log",
+  "chatty/logs/desktop-faults.log",
+  "avocado/dev-pnpm.log",
+  "codex/parent.jsonl",
+  "generic/pino.jsonl",
+])("%s", (name) => {
+  test.each([false, true])("gives the same from the cache, and after it has grown (lazy: %s)", async (isLazy) => {
+    useCache({ isLazy });
+    const bytes = Buffer.from(textOf(name));
+    const cut = Math.floor(bytes.length * 0.7);
+    const path = fileWith(bytes.subarray(0, cut));
+    // A file that has only just changed is never taken on trust.
+    await setTimeout(30);
+    const first = await read(path);
+    expect([first.isCached, await read(path)]).toEqual([false, { answers: first.answers, isCached: true }]);
+    appendFileSync(path, bytes.subarray(cut));
+    expect(await read(path)).toEqual({ answers: await uncached(path), isCached: true });
+  });
+});
+
+describe("is not trusted", () => {
+  const LOG = textOf("tallow/healthy.log").repeat(30);
+  const middle = Buffer.from(LOG).indexOf('"ok":true', LOG.length / 2);
+
+  test.each<[string, (path: string) => void]>([
+    [
+      "after an edit that keeps the length and the time",
+      (path) => {
+        const { atime, mtime } = statSync(path);
+        overwrite(path, middle, '"ok":null');
+        utimesSync(path, atime, mtime);
+      },
+    ],
+    [
+      "after an edit and an append",
+      (path) => {
+        overwrite(path, middle, '"ok":null');
+        appendFileSync(path, tallow("agent/end", {}));
+      },
+    ],
+    ["after the file was cut", (path) => writeFileSync(path, LOG.slice(0, -2000))],
+    ["when its own end is damaged", () => overwrite(entries()[0], statSync(entries()[0]).size - 500, "damage")],
+    ["when its own start is damaged", () => overwrite(entries()[0], 100, "damage")],
+    ["when it is empty", () => writeFileSync(entries()[0], "")],
+    ["when it is gone", () => rmSync(folder, { recursive: true })],
+  ])("%s", async (_when, change) => {
+    const path = fileWith(LOG);
+    await read(path, { chunkBytes: 20_000 });
+    change(path);
+    expect(await read(path, { chunkBytes: 20_000 })).toEqual({ answers: await uncached(path), isCached: false });
+  });
+
+  test.each([{ format: "jsonl" }, { zone: "+02:00" }])("for a reading with %o", async (options) => {
+    const path = fileWith(textOf("tallow/healthy.log"));
+    await read(path);
+    expect((await read(path, options)).isCached).toBe(false);
+  });
+});
+
+test("it is private, and holds no prompt and no secret", async () => {
+  await read(fileWith(tallowSession("plain", "My password is swordfish").repeat(5)));
+  await read(fileWith(tallowSession(`ghp_${"a1B2".repeat(9)}`, "Hello").repeat(5)));
+  expect(entries()).toHaveLength(1);
+  expect(readFileSync(entries()[0], "latin1")).not.toContain("swordfish");
+  if (process.platform !== "win32")
+    expect([folder, ...entries()].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+});
+
+test("what was used longest ago makes room", async () => {
+  const paths = [1, 2, 3].map(() => fileWith(textOf("tallow/healthy.log")));
+  await read(paths[0]);
+  useCache({ maxBytes: statSync(entries()[0]).size * 2.5 });
+  for (const at of [0, 1, 0, 2]) {
+    await read(paths[at]);
+    await setTimeout(30);
+  }
+  expect(entries()).toHaveLength(2);
+  expect([(await read(paths[0])).isCached, (await read(paths[1])).isCached]).toEqual([true, false]);
+});
+
+test("a command keeps only a large file's index, and answers alike from it, even when it is damaged", async () => {
+  const env = isolatedEnv();
+  folder = join(env.TURNSCOPE_HOME, "indexes");
+  const tools = (path: string) => turnscope(["tools", path, "--json"], undefined, env);
+  const path = fileWith(textOf("tallow/faults.log").repeat(2600));
+  tools(fileWith(textOf("tallow/faults.log")));
+  const first = tools(path).json();
+  expect([entries().length, tools(path).json()]).toEqual([1, first]);
+  const bytes = readFileSync(entries()[0]);
+  writeFileSync(entries()[0], bytes.fill(7, bytes.length >> 1));
+  expect(tools(path)).toMatchObject({ status: 0, stderr: "", stdout: `${JSON.stringify(first)}\n` });
+});
