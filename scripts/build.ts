@@ -43,7 +43,9 @@ const NODE_ENTRIES = {
   engine: "electron/main/engine-process.ts",
   preload: "electron/preload/preload.ts",
   worker: "electron/engine/workers/worker.ts",
+  jobs: "electron/engine/workers/serve-jobs.ts",
   turnscope: "electron/cli/turnscope.ts",
+  commands: "electron/cli/commands.ts",
 };
 
 const DEMO_FILES = [

@@ -1,20 +1,29 @@
 // Runs the built commands and a worker's jobs once, and keeps the bytecode of all that they needed.
-import { readdirSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+
+import { openSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { COMPILED, loadFromBytecode } from "../electron/engine/workers/compiled.ts";
+import type * as Commands from "../electron/cli/commands.ts";
+import { COMPILED, loadBundle, scripts } from "../electron/engine/workers/compiled.ts";
+import type * as Jobs from "../electron/engine/workers/serve-jobs.ts";
 
 const folder = join(import.meta.dirname, "../dist/node");
 const demo = join(folder, "../demo");
-const scripts = loadFromBytecode(folder);
 
-function load(prefix: string): Record<string, (args: string[]) => Promise<void>> {
-  const name = readdirSync(folder).find((file) => file.startsWith(`${prefix}-`) && file.endsWith(".cjs"));
-  return createRequire(import.meta.url)(join(folder, name ?? prefix));
-}
-
-load("serve-jobs");
-const { parseAndRun } = load("commands");
+const { scan } = (loadBundle(join(folder, "jobs.cjs")) as typeof Jobs).JOBS;
+const { parseAndRun } = loadBundle(join(folder, "commands.cjs")) as typeof Commands;
+for (const [name, format] of [
+  ["faults.log", "tallow"],
+  ["desktop-faults.log", "chatty"],
+])
+  scan({
+    fd: openSync(join(demo, name), "r"),
+    format,
+    start: 0,
+    end: 20_000,
+    isMidFile: true,
+    zone: undefined,
+    wantsChecksum: true,
+  });
 for (const log of readdirSync(demo).filter((name) => /\.(?:log|ndjson)$/.test(name)))
   for (const command of ["summary", "tools", "doctor", "query"])
     await parseAndRun([command, join(demo, log), "--json"]);

@@ -19,6 +19,8 @@ export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: strin
 
   constructor({ workerScript, chunkBytes = 1 << 20, cache }: EngineOptions = {}) {
     super();
+    // Every session listens, and a command may have one for each of many files.
+    this.setMaxListeners(0);
     this.scanning = { pool: new WorkerPool(workerScript), chunkBytes, cache: new IndexCache(cache) };
   }
 

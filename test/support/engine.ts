@@ -18,8 +18,6 @@ export const engine = new Engine({
   workerScript: pathToFileURL(join(ROOT, "dist/node/worker.cjs")),
   cache: { folder: scratchFolder() },
 });
-// Every source that a test opens has a session of its own.
-engine.setMaxListeners(0);
 const DEFAULT_CHUNK_BYTES = engine.scanning.chunkBytes;
 afterAll(() => engine.shutDown());
 

@@ -6,16 +6,19 @@ import { Script } from "node:vm";
 /** What the build leaves beside a bundle: V8's bytecode for the functions that a short run needs. */
 export const COMPILED = ".compiled";
 
+/** The bundles that have been loaded, by path. */
+export const scripts: Map<string, Script> = new Map();
+
 /**
- * Has the bundles in a folder loaded from their bytecode, which spares a short command a fifth of its time. Another
- * version of Node rejects it, and compiles the source as usual. Returns the scripts as they get loaded.
+ * Loads a bundle and its chunks from their bytecode, which spares a short command a fifth of its time. Another version
+ * of Node rejects the bytecode, and compiles the source as usual.
  */
-export function loadFromBytecode(folder: string): Map<string, Script> {
-  const scripts = new Map<string, Script>();
-  const { extensions } = createRequire(import.meta.url);
-  extensions[".cjs"] = (module, filename): void => {
-    if (dirname(filename) !== folder) {
-      extensions[".js"](module, filename);
+export function loadBundle(path: string): unknown {
+  const load = createRequire(path);
+  load.extensions[".cjs"] = (module, filename): void => {
+    const folder = dirname(filename);
+    if (folder !== dirname(path)) {
+      load.extensions[".js"](module, filename);
       return;
     }
     const cachedData = existsSync(filename + COMPILED) ? readFileSync(filename + COMPILED) : undefined;
@@ -23,5 +26,5 @@ export function loadFromBytecode(folder: string): Map<string, Script> {
     scripts.set(filename, script);
     script.runInThisContext()(module.exports, createRequire(filename), module, filename, folder);
   };
-  return scripts;
+  return load(path);
 }

@@ -11,3 +11,6 @@ parentPort?.on("message", ({ name, input }: { name: JobName; input: never }) => 
     parentPort?.postMessage({ error: messageOf(error), isInputError: error instanceof InputError } satisfies Reply);
   }
 });
+
+// The build runs them once, for their bytecode.
+export { JOBS };

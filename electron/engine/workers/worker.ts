@@ -1,4 +1,4 @@
-import { loadFromBytecode } from "./compiled.ts";
+import { join } from "node:path";
+import { loadBundle } from "./compiled.ts";
 
-loadFromBytecode(import.meta.dirname);
-void import("./serve-jobs.ts");
+loadBundle(join(import.meta.dirname, "jobs.cjs"));
