@@ -88,7 +88,11 @@ export function* toolTimings(source: SourceReader, counts: StepTest = everyStep)
   const timings: ToolTiming[] = [];
   for (const [name, calls] of callsByTool(source.index, counts)) {
     yield;
-    timings.push({ name: source.text(symbols.texts[name]) || UNNAMED_TOOL, ...tally(steps, calls), bands: () => bandsOf(steps, calls) });
+    timings.push({
+      name: source.text(symbols.texts[name]) || UNNAMED_TOOL,
+      ...tally(steps, calls),
+      bands: () => bandsOf(steps, calls),
+    });
   }
   return timings.sort((a, b) => (b.totalMs ?? -1) - (a.totalMs ?? -1) || b.latest.call - a.latest.call);
 }
