@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { withDisplay } from "./bootstrap/display.mjs";
 import { ensureElectron } from "./bootstrap/electron.mjs";
-import { ensureBuild, ensureDependencies, ensureLnav, ensureNode } from "./bootstrap/project.mjs";
+import { ensureBuild, ensureDependencies, ensureNode, ensurePeers } from "./bootstrap/project.mjs";
 import { ROOT, run, SetupError, TYPESCRIPT } from "./bootstrap/system.mjs";
 
 const [task, ...args] = process.argv.slice(2);
@@ -29,7 +29,7 @@ const TASKS = {
   },
   bench() {
     ensureBuild();
-    ensureLnav();
+    ensurePeers();
     return withWindow([...TYPESCRIPT, "test/bench/bench.ts", ...args]);
   },
   screenshots() {

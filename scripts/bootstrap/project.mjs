@@ -22,9 +22,15 @@ export function ensureNode() {
   process.env.PATH = folder + delimiter + process.env.PATH;
 }
 
-export function ensureLnav() {
-  if (!hasProgram("lnav"))
-    process.env.PATH += delimiter + fromCondaForge("lnav", "lnav", "the benchmark needs lnav on the PATH");
+/** What the benchmark measures against. */
+export function ensurePeers() {
+  for (const [program, condaPackage] of [
+    ["lnav", "lnav"],
+    ["duckdb", "duckdb-cli"],
+  ])
+    if (!hasProgram(program))
+      process.env.PATH +=
+        delimiter + fromCondaForge(program, condaPackage, `the benchmark needs ${program} on the PATH`);
 }
 
 function changedAt(path) {
