@@ -303,11 +303,11 @@ export interface TimelineApi {
   /** It wraps round at either end. */
   nextMatch(view: ViewSpec, query: string, from: number, direction: 1 | -1): Promise<Landing | null>;
   histogram(view: ViewSpec): HistogramData | null;
-  fields(view: ViewSpec): FieldStats;
+  fields(view: ViewSpec): Promise<FieldStats>;
   /** For a view of one source. Null if another view was asked for before its search ended. */
   insights(view: ViewSpec): Promise<InsightsPage | null>;
   /** The fields of a whole source, for completing a query. */
-  vocabulary(source: SourceId): FieldStats;
+  vocabulary(source: SourceId): Promise<FieldStats>;
   lastEvents(sources: SourceId[]): EventRef[];
   originalLines(view: ViewSpec, first: number, last: number): string;
 }

@@ -155,9 +155,9 @@ export class Timelines implements Protocol.TimelineApi {
     return view.count === 0 ? null : view.histogram.data;
   }
 
-  fields(spec: Protocol.ViewSpec): Protocol.FieldStats {
+  fields(spec: Protocol.ViewSpec): Promise<Protocol.FieldStats> {
     const view = this.view(spec);
-    return fieldStats(view.count, (place) => this.#at(view, place));
+    return paced(fieldStats(view.count, (place) => this.#at(view, place)));
   }
 
   async insights(spec: Protocol.ViewSpec): Promise<InsightsPage | null> {
@@ -179,9 +179,9 @@ export class Timelines implements Protocol.TimelineApi {
     });
   }
 
-  vocabulary(source: Protocol.SourceId): Protocol.FieldStats {
+  vocabulary(source: Protocol.SourceId): Promise<Protocol.FieldStats> {
     const reader = this.#readerOf(source);
-    return fieldStats(reader?.index.events.length ?? 0, (row) => [reader as Reader, row]);
+    return paced(fieldStats(reader?.index.events.length ?? 0, (row) => [reader as Reader, row]));
   }
 
   lastEvents(sources: Protocol.SourceId[]): Protocol.EventRef[] {

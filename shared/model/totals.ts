@@ -44,31 +44,42 @@ export function noCounts(): ConversationCounts {
   return { userTurns: 0, toolCalls: 0, failedToolCalls: 0, steps: 0, failures: 0, firstPrompt: NO_STEP };
 }
 
-export function countStep(counts: ConversationCounts, steps: StepTable, step: StepIndex): void {
-  const flags = steps.flags[step];
+/** Adds the steps from `from` up to `to`. Only the few that failed need a closer look. */
+function countSteps(counts: ConversationCounts, steps: StepTable, from: StepIndex, to: StepIndex): void {
+  const { flags, kind, status } = steps;
+  const { UserTurn, ToolCall, User } = StepFlag;
+  let { steps: all, userTurns, toolCalls, firstPrompt } = counts;
+  for (let step = from; step < to; step++) {
+    if (kind[step] === StepKind.Conversation) continue;
+    all++;
+    if (flags[step] & UserTurn) userTurns++;
+    if (flags[step] & ToolCall) toolCalls++;
+    if (firstPrompt === NO_STEP && flags[step] & User) firstPrompt = step;
+    if (isFailure(status[step])) countFailure(counts, steps, step);
+  }
+  counts.steps = all;
+  counts.userTurns = userTurns;
+  counts.toolCalls = toolCalls;
+  counts.firstPrompt = firstPrompt;
+}
+
+function countFailure(counts: ConversationCounts, steps: StepTable, step: StepIndex): void {
   const kind = steps.kind[step];
-  if (kind === StepKind.Conversation) return;
-  counts.steps++;
-  if (flags & StepFlag.UserTurn) counts.userTurns++;
-  if (flags & StepFlag.ToolCall) counts.toolCalls++;
-  if (flags & StepFlag.User && counts.firstPrompt === NO_STEP) counts.firstPrompt = step;
-  if (!isFailure(steps.status[step])) return;
   if (isCall(steps, step)) counts.failedToolCalls++;
   const isCrash = kind === StepKind.Span && steps.parent[step] === steps.conversation[step];
-  if (isCall(steps, step) || isCrash || kind === StepKind.Subagent || flags & StepFlag.UserTurn) counts.failures++;
+  if (isCall(steps, step) || isCrash || kind === StepKind.Subagent || steps.flags[step] & StepFlag.UserTurn)
+    counts.failures++;
 }
 
 export function countByConversation({ steps }: EventIndex): Map<StepIndex, ConversationCounts> {
   const byConversation = new Map<StepIndex, ConversationCounts>();
-  let current = NO_STEP;
-  let counts = noCounts();
-  for (let step = 1; step < steps.length; step++) {
-    if (steps.conversation[step] !== current) {
-      current = steps.conversation[step];
-      counts = byConversation.get(current) ?? noCounts();
-      byConversation.set(current, counts);
-    }
-    countStep(counts, steps, step);
+  const { conversation, length } = steps;
+  for (let from = 1, to = 1; from < length; from = to) {
+    const root = conversation[from];
+    while (to < length && conversation[to] === root) to++;
+    const counts = byConversation.get(root) ?? noCounts();
+    byConversation.set(root, counts);
+    countSteps(counts, steps, from, to);
   }
   return byConversation;
 }
@@ -127,7 +138,7 @@ export function sourceTotals(index: EventIndex): SourceTotals {
   const byLevel = new Uint32Array(LEVEL_NAMES.length + 1);
   for (let row = 0; row < events.length; row++) byLevel[events.level[row]]++;
   const counts = noCounts();
-  for (let step = 1; step < steps.length; step++) countStep(counts, steps, step);
+  countSteps(counts, steps, 1, steps.length);
   return {
     records: events.length - unparsed - asides,
     unparsed,

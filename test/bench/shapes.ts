@@ -60,6 +60,7 @@ export function saveConversation(save: ReturnType<typeof chattyDatabase>["save"]
 export function writeDatabase(path: string, megabytes: number) {
   const { database, save } = chattyDatabase(path);
   const bytes = database.prepare("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").pluck();
+  database.exec("CREATE INDEX idx_conversations_updated_at ON conversations (updated_at DESC)");
   database.pragma("synchronous = OFF");
   for (let number = 0; (bytes.get() as number) < megabytes * 1e6; number++) saveConversation(save, number);
   database.close();

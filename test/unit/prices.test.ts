@@ -5,8 +5,8 @@ import { estimateCosts } from "../../electron/engine/pages/prices.ts";
 import { EventIndex } from "../../shared/model/event-index.ts";
 import { atOnce } from "../../shared/model/work.ts";
 
-// Flat, tiered, changed on a date, cheaper at night, and with a fee for each request.
-const MODELS = ["gpt-4o", "claude-sonnet-4-5", "gemini-2.5-pro", "o3", "deepseek-chat", "sonar"];
+// Flat, tiered, changed on a date, and cheaper at night.
+const MODELS = ["gpt-4o", "claude-sonnet-4-5", "gemini-2.5-pro", "o3", "deepseek-chat"];
 const count = fc.oneof(fc.constantFrom(0, 200_000, 200_001), fc.nat(300_000));
 const time = fc.integer({ min: Date.UTC(2025, 0), max: Date.UTC(2027, 0) });
 

@@ -128,7 +128,7 @@ test("the histogram counts every timed event by level, as the file grows and whe
 test("every listed field and value filters to its own count", async () => {
   for (const path of [FAULTS, fixture("chatty/logs/desktop-may-build.log")]) {
     const log = await open(path);
-    const { fields } = log.session.timelines.fields({ sources: [log.id], query: "" });
+    const { fields } = await log.session.timelines.fields({ sources: [log.id], query: "" });
     expect(fields.length).toBeGreaterThan(20);
     for (const { path: field, values } of fields) {
       const [value, count] = values.find(([text]) => !text.includes("[hidden]")) ?? [];

@@ -44,6 +44,7 @@ export class Checkup {
     if (this.#restUntil > performance.now()) await setTimeout(this.#restUntil - performance.now());
     const { store, revision } = this.source;
     if (!store) return;
+    const isFirstRun = this.#diagnosis === undefined;
     const startedAt = performance.now();
     const examiner = this.#examiner?.index === store.index ? this.#examiner : new Examiner(store);
     this.#examiner = examiner;
@@ -58,7 +59,9 @@ export class Checkup {
       this.error = messageOf(error);
     }
     this.#revision = revision;
-    this.#restUntil = performance.now() + Math.max(MIN_REST_MS, (performance.now() - startedAt) * REST_FACTOR);
+    // The first run read all the text, which says nothing of how long the next will take.
+    const restMs = isFirstRun ? 0 : (performance.now() - startedAt) * REST_FACTOR;
+    this.#restUntil = performance.now() + Math.max(MIN_REST_MS, restMs);
     this.#onChange();
   }
 }

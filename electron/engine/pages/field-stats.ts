@@ -3,6 +3,7 @@ import { levelName } from "../../../shared/model/level.ts";
 import { STATUS_NAMES } from "../../../shared/model/step.ts";
 import type { Row } from "../../../shared/model/tables.ts";
 import { isCall } from "../../../shared/model/totals.ts";
+import type { Work } from "../../../shared/model/work.ts";
 import type { FieldStats } from "../../../shared/protocol.ts";
 import { queryPath } from "../../../shared/query/edit.ts";
 import { kindOf } from "./events.ts";
@@ -41,16 +42,18 @@ function builtInValues(reader: Reader, row: Row): Fields {
 }
 
 /** The fields of some events, each with its most common values. Built-in ones come first. */
-export function fieldStats(count: number, at: (place: number) => [Reader, Row]): FieldStats {
+export function* fieldStats(count: number, at: (place: number) => [Reader, Row]): Work<FieldStats> {
   const fields = new Map<string, { isBuiltIn: boolean; events: number; values: Map<string, number> }>();
   const deadline = performance.now() + TIME_LIMIT_MS;
+  // Chosen before the first pause, after which places may stand for other events.
+  const sample = Array.from({ length: Math.min(count, MAX_SAMPLE) }, (_, position) =>
+    at(count <= MAX_SAMPLE ? position : Math.floor(((position * GOLDEN_RATIO) % 1) * count)),
+  );
   let sampled = 0;
-  for (
-    ;
-    sampled < Math.min(count, MAX_SAMPLE) && (count <= MAX_SAMPLE / 3 || performance.now() < deadline);
-    sampled++
-  ) {
-    const [reader, row] = at(count <= MAX_SAMPLE ? sampled : Math.floor(((sampled * GOLDEN_RATIO) % 1) * count));
+  for (const [reader, row] of sample) {
+    yield;
+    if (reader.store.index !== reader.index || (count > MAX_SAMPLE / 3 && performance.now() > deadline)) break;
+    sampled++;
     const seen = new Map<string, Set<string>>();
     const builtIn = builtInValues(reader, row);
     const own = [...leavesOf(reader.fields(row), [])].filter(

@@ -3,16 +3,18 @@ import { crc32 } from "node:zlib";
 import type { DatabaseFormat } from "../../../shared/formats/format.ts";
 import { DATABASE_FORMATS } from "../../../shared/formats/index.ts";
 import { EventIndex } from "../../../shared/model/event-index.ts";
-import { asText, type Fields, printJson } from "../../../shared/model/json.ts";
+import { asText, type Fields } from "../../../shared/model/json.ts";
 import { InputError } from "../../../shared/model/limits.ts";
-import { addOutline, type Outline, type StoredRecord } from "../../../shared/model/outline.ts";
+import { addOutline } from "../../../shared/model/outline.ts";
 import type { Row, StepIndex } from "../../../shared/model/tables.ts";
-import { recordTest } from "../../../shared/query/record-test.ts";
+import type { Work } from "../../../shared/model/work.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
+import { paced } from "../pace.ts";
 import { guardedBy } from "../workers/jobs.ts";
 import { realPathOf } from "./bytes.ts";
 import { Connection } from "./connection.ts";
 import type { Place, Progress, Store } from "./store.ts";
+import { StoredRecords, type Version } from "./stored-records.ts";
 
 interface Listed {
   rowid: number;
@@ -20,9 +22,8 @@ interface Listed {
   signature: string;
 }
 
-interface Stored extends Listed {
+interface Stored extends Listed, Version {
   checksum: number;
-  outline: Outline;
 }
 
 /** A change may leave the signature as it was, so this much of the newest rows is compared in full each time. */
@@ -50,7 +51,7 @@ export class DatabaseStore implements Store {
   #version = "";
   #stored = new Map<number, Stored>();
   #byRoot = new Map<StepIndex, Stored>();
-  #parsed: { of: Stored; records: StoredRecord[] } | undefined;
+  readonly #records = new StoredRecords((rowid) => this.format.records(this.#read(rowid) ?? {}));
 
   constructor(path: string, header: Buffer, formats: readonly DatabaseFormat[] = DATABASE_FORMATS) {
     this.paths = ["", "-wal", "-shm", "-journal"].map((suffix) => realPathOf(path) + suffix);
@@ -80,6 +81,7 @@ export class DatabaseStore implements Store {
   async refresh(progress: Progress): Promise<void> {
     const version = this.#connection.version();
     if (version === this.#version) return;
+    const isWanted = (): boolean => !progress.signal.aborted;
     const listed = this.#list();
     const isFirstRead = this.#version === "";
     const stored = new Map<number, Stored>();
@@ -104,26 +106,23 @@ export class DatabaseStore implements Store {
       // Showing what there is each time it has doubled costs no more than showing it all once more.
       if (isFirstRead && stored.size > shown * 2) {
         shown = stored.size;
-        this.#rebuild(stored);
+        await paced(this.#rebuild(stored, progress, position / listed.length), isWanted);
       }
       if (isFirstRead) progress.advanced(position / listed.length);
       await setImmediate();
-      if (progress.signal.aborted) return;
+      if (!isWanted()) return;
       yieldedAt = performance.now();
     }
-    this.#version = version;
-    if (!isChanged) return;
-    this.#rebuild(stored);
-    progress.advanced(1);
+    if (isChanged) await paced(this.#rebuild(stored, progress, 1), isWanted);
+    if (isWanted()) this.#version = version;
   }
 
   raw(row: Row): string {
-    const { fields, damagedText } = this.#record(row);
-    return damagedText ?? printJson(fields);
+    return this.#records.text(...this.#locate(row));
   }
 
   fields(row: Row): Fields {
-    return this.#record(row).fields;
+    return this.#records.at(...this.#locate(row)).fields;
   }
 
   header(conversation: StepIndex): Fields {
@@ -157,14 +156,10 @@ export class DatabaseStore implements Store {
   }
 
   async test(terms: Sought[], first: Row, mask: Uint8Array): Promise<void> {
-    const tests = terms.map((term) => recordTest(term, undefined));
-    const wanted = [...mask.keys()].filter((at) => mask[at] === 1 && first + at < this.index.events.length);
-    const records = wanted.map((at) => this.#record(first + at));
+    const passes = this.#records.testFor(terms);
+    const wanted = mask.subarray(0, Math.max(0, this.index.events.length - first));
     guardedBy(terms, () => {
-      for (const [position, { fields, damagedText }] of records.entries()) {
-        const record = { text: () => damagedText ?? printJson(fields), fields: () => fields };
-        mask[wanted[position]] = Number(tests.some((matches) => matches(record)));
-      }
+      for (const at of wanted.keys()) if (wanted[at] === 1) wanted[at] = Number(passes(...this.#locate(first + at)));
     });
   }
 
@@ -200,23 +195,26 @@ export class DatabaseStore implements Store {
     );
   }
 
-  #rebuild(stored: Map<number, Stored>): void {
+  *#rebuild(stored: Map<number, Stored>, progress: Progress, share: number): Work<void> {
     const index = new EventIndex(this.index.symbols);
+    for (const table of ["events", "steps"] as const) index[table].reserve(this.index[table].length * 1.1);
+    const byRoot = new Map<StepIndex, Stored>();
+    for (const entry of [...stored.values()].reverse()) {
+      byRoot.set(addOutline(index, entry.outline), entry);
+      yield;
+    }
     this.#stored = new Map(stored);
-    this.#byRoot = new Map();
-    for (const entry of [...stored.values()].reverse()) this.#byRoot.set(addOutline(index, entry.outline), entry);
+    this.#byRoot = byRoot;
     this.index = index;
+    this.#records.keepOnly((version) => stored.get(version.rowid) === version);
+    progress.advanced(share);
   }
 
   #rootOf(row: Row): StepIndex {
     return this.index.steps.conversation[this.index.events.step[row]];
   }
 
-  /** The row may have changed since it was indexed, which the next look will notice. */
-  #record(row: Row): StoredRecord {
-    const entry = this.#byRoot.get(this.#rootOf(row));
-    if (entry && this.#parsed?.of !== entry)
-      this.#parsed = { of: entry, records: this.format.records(this.#read(entry.rowid) ?? {}) };
-    return this.#parsed?.records[this.index.events.offset[row]] ?? { fields: {} };
+  #locate(row: Row): [version: Version | undefined, position: number] {
+    return [this.#byRoot.get(this.#rootOf(row)), this.index.events.offset[row]];
   }
 }
