@@ -1,3 +1,4 @@
+import { InputError, MAX_JSON_DEPTH } from "./limits.ts";
 /** Integers too large for a double are bigints, so that long ids stay exact. */
 export type Json = null | boolean | number | bigint | string | Json[] | Fields;
 
@@ -27,7 +28,22 @@ function withNonFiniteQuoted(text: string): string {
   });
 }
 
+function isTooDeep(value: Value, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (depth > MAX_JSON_DEPTH) return true;
+  for (const item of Array.isArray(value) ? value : Object.values(value)) if (isTooDeep(item, depth + 1)) return true;
+  return false;
+}
+
+/** It refuses what is nested past the limit, so all that walks a value may recurse. */
 export function parseJson(text: string): Json {
+  const value = parseLeniently(text);
+  if (text.length > MAX_JSON_DEPTH * 2 && isTooDeep(value, 0))
+    throw new InputError(`it is nested deeper than the limit of ${MAX_JSON_DEPTH}`);
+  return value;
+}
+
+function parseLeniently(text: string): Json {
   try {
     return parseExactly(text);
   } catch (error) {

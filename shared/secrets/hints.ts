@@ -40,13 +40,21 @@ function isInName(byte: number): boolean {
   return isLetter(byte) || isDigit(byte) || byte === Byte.Underscore || byte === Byte.Minus;
 }
 
+const VALUE_KEY = encodeText('"value');
+
+function isValueKeyAt(bytes: Uint8Array, from: number): boolean {
+  let at = from;
+  while (bytes[at] === Byte.Backslash) at++;
+  return VALUE_KEY.every((byte, offset) => bytes[at + offset] === byte);
+}
+
 /** Whether a value may follow a name that ends here. Most sensitive words stand in prose, where none does. */
 function mayTakeValue(bytes: Uint8Array, end: number): boolean {
   let at = end;
   while (bytes[at] === Byte.Backslash && !isLetter(bytes[at + 1])) at++;
   const isQuoted = bytes[at] === Byte.Quote || bytes[at] === Byte.Apostrophe;
   if (isQuoted) at++;
-  if (isQuoted && bytes[at] === Byte.Comma) return bytes[at + 1] === Byte.Space;
+  if (isQuoted && bytes[at] === Byte.Comma) return bytes[at + 1] === Byte.Space || isValueKeyAt(bytes, at + 1);
   if (bytes[at] === Byte.CloseBracket) at++;
   const next = bytes[skipBlanks(bytes, at)];
   return next === Byte.Colon || next === Byte.Equals || next === Byte.Escape || next === Byte.Greater;

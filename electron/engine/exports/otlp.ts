@@ -26,9 +26,12 @@ function keyValues(attributes: Attributes): object[] {
   );
 }
 
+/** OTLP has 64 unsigned bits for a time, and a log may state any duration. */
+const LATEST_MS = 2 ** 63 / 1e6;
+
 /** A double holds a date to the microsecond, and no finer. */
 function nanoseconds(ms: number): string {
-  return `${BigInt(Math.round(ms * 1000)) * 1000n}`;
+  return `${BigInt(Math.round(Math.min(Math.max(ms || 0, 0), LATEST_MS) * 1000)) * 1000n}`;
 }
 
 function encode({
