@@ -3,8 +3,8 @@ import type { PreparedExport } from "./exports.ts";
 import type { ReadingOptions, SourceId } from "./protocol.ts";
 import type { Bookmark, Kept, Preferences } from "./settings.ts";
 
-/** `restarting` after it died, and `failed` once it has died too often to try again unasked. */
-export type EngineHealth = "running" | "restarting" | "failed";
+/** `restarting` after it died, and `failed` once it has died too often to try again unasked. A browser can find it `unreachable`. */
+export type EngineHealth = "running" | "restarting" | "failed" | "unreachable";
 
 export interface HostState extends Kept {
   formats: { id: string; name: string; storage: "log" | "database" }[];
@@ -42,7 +42,17 @@ export interface HostRequests {
   saveExport(prepared: PreparedExport): Promise<boolean>;
 }
 
+/** Those that need no window of the system's, and so are the same in the app and for a browser. */
+export type CommonRequests = Omit<
+  HostRequests,
+  "connect" | "restartEngine" | "chooseFiles" | "chooseFolder" | "saveExport"
+>;
+
 export type HostMessage = { type: "state"; state: HostState } | { type: "command"; id: CommandId };
+
+export interface HostEvents {
+  receive(message: HostMessage): void;
+}
 
 export const HOST_REQUESTS = [
   "state",
@@ -73,8 +83,10 @@ export type Remote<Api> = {
     : never;
 };
 
-/** What the preload script puts on the window. */
+/** What the preload script puts on the window, or a browser makes of its sockets. */
 export interface Host<DroppedFile> extends Remote<HostRequests> {
+  /** Not in a browser, whose files may be another machine's. */
+  readonly canChooseFiles: boolean;
   openDropped(files: DroppedFile[]): void;
   onMessage(listener: (message: HostMessage) => void): void;
 }

@@ -62,8 +62,17 @@ function program(): Command {
     .showSuggestionAfterError(false)
     .configureOutput({ outputError: (message) => tell(message.replace(/^error: /, "").trim()) })
     .argument("[source...]", "files to open in the window and follow, or - for standard input")
+    .option("--browser", "serve the window to a browser, at an address that is printed")
+    .option("--port <n>", "the port for that; any free one if left out", wholeNumber)
     .addOption(new Option("--remote-debugging-port <port>").hideHelp())
-    .addHelpText("after", examples("turnscope ~/.tallow/debug.log", "cargo run 2>&1 | turnscope -"))
+    .addHelpText(
+      "after",
+      examples(
+        "turnscope ~/.tallow/debug.log",
+        "cargo run 2>&1 | turnscope -",
+        "turnscope --browser --port 7400 server.log",
+      ),
+    )
     .action(openWindow);
 
   const bareCommand = (name: string, about: string, ...shown: string[]): Command =>

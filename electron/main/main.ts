@@ -1,23 +1,19 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from "electron";
 import * as z from "zod/mini";
-import { FORMATS } from "../../shared/formats/index.ts";
-import { CHANNELS, HOST_REQUESTS, type HostMessage, type HostRequests, type HostState } from "../../shared/host.ts";
-import { isUrl } from "../../shared/model/address.ts";
+import { CHANNELS, HOST_REQUESTS, type HostMessage, type HostRequests } from "../../shared/host.ts";
+import { AppHost, settingsFolder } from "../host/app-host.ts";
 import { readArguments } from "./arguments.ts";
 import { EngineHost } from "./engine-host.ts";
-import { keepingRequests } from "./keeping.ts";
 import { installMenu } from "./menu.ts";
 import { chooseExportFile } from "./save-export.ts";
 import { isFromOurPage, lockDownSession, prepareSecurity, START_PAGE } from "./security.ts";
-import { readingSchema, type Settings, SettingsFile } from "./settings-file.ts";
-import { Workspace } from "./workspace.ts";
 
-if (process.env.TURNSCOPE_HOME) app.setPath("userData", resolve(process.env.TURNSCOPE_HOME));
+app.setPath("userData", settingsFolder());
 
-const settings = new SettingsFile(join(app.getPath("userData"), "settings.json"));
-const engine: EngineHost = new EngineHost(publish, (path) => workspace.openSource(path));
-const workspace = new Workspace(engine, settings, publish);
+const engine: EngineHost = new EngineHost(publish, (path) => host.workspace.openSource(path));
+const host: AppHost = new AppHost(engine.control, publish);
+const { settings, workspace } = host;
 let window: BrowserWindow | undefined;
 let filesInMenu: string | undefined;
 
@@ -25,36 +21,19 @@ function send(message: HostMessage): void {
   if (window && !window.isDestroyed()) window.webContents.send(CHANNELS.message, message);
 }
 
-function state(): HostState {
-  const formats = FORMATS.map(({ id, name, storage }) => ({ id, name, storage }));
-  return {
-    ...settings.current,
-    formats,
-    folders: engine.folders,
-    front: workspace.front,
-    engine: engine.health,
-    warning: workspace.problem ?? settings.problem,
-  };
-}
-
 /** Brings the window, the theme and the menus in line with the state. */
 function publish(): void {
   if (!app.isReady()) return;
   const { preferences, recentFiles } = settings.current;
   nativeTheme.themeSource = preferences.theme;
-  send({ type: "state", state: state() });
+  send({ type: "state", state: host.state });
   if (filesInMenu === recentFiles.join()) return;
   filesInMenu = recentFiles.join();
   installMenu(recentFiles, {
     run: (id) => send({ type: "command", id }),
     open: (path) => workspace.openFiles([path]),
-    clearRecent: () => keep(() => ({ recentFiles: [] })),
+    clearRecent: () => host.keep(() => ({ recentFiles: [] })),
   });
-}
-
-function keep(change: (settings: Settings) => Partial<Settings>): void {
-  settings.update(change);
-  publish();
 }
 
 /** Only macOS has a dialog that takes both. */
@@ -67,23 +46,16 @@ async function choose(kind: "openFile" | "openDirectory"): Promise<void> {
 }
 
 const requests: HostRequests = {
-  state,
+  ...host.requests,
   connect: () => window && engine.connect(window.webContents),
   restartEngine: () => engine.start(),
   chooseFiles: () => choose("openFile"),
   chooseFolder: () => choose("openDirectory"),
-  closeFolder: (folder) => workspace.closeFolder(folder),
-  openRecent: (path) => workspace.openFiles(settings.current.recentFiles.filter((recent) => recent === path)),
-  openDemo: () => workspace.openDemo(),
-  closeSource: (source) => workspace.close(source),
-  setReading: (source, changed) => workspace.setReading(source, readingSchema.parse(changed)),
-  openUrl: (url) => workspace.openFiles([url].filter(isUrl)),
   async saveExport({ ticket, fileName }) {
     const path = window && (await chooseExportFile(window, fileName));
     if (path) engine.saveExport(ticket, path);
     return Boolean(path);
   },
-  ...keepingRequests(keep),
 };
 
 ipcMain.handle(CHANNELS.request, (event, name: keyof HostRequests, args: []) => {
@@ -120,12 +92,7 @@ function createWindow(): BrowserWindow {
 
 const { sources, reading } = readArguments(process.argv, process.defaultApp === true);
 if (sources.length === 0) workspace.restore();
-if (sources.includes("-")) workspace.openStandardInput(reading);
-if (sources.some((source) => source !== "-"))
-  workspace.openFiles(
-    sources.filter((source) => source !== "-"),
-    reading,
-  );
+else workspace.openArguments(sources, reading);
 
 prepareSecurity();
 app.on("open-file", (event, path) => {

@@ -1,20 +1,9 @@
-import { readFile } from "node:fs/promises";
-import { extname, join } from "node:path";
 import { app, type IpcMainEvent, type IpcMainInvokeEvent, protocol, session } from "electron";
+import { pageFile } from "../host/page-files.ts";
 
 const SCHEME = "turnscope";
 const ORIGIN = `${SCHEME}://app`;
 export const START_PAGE = `${ORIGIN}/index.html`;
-
-const CONTENT_SECURITY_POLICY =
-  "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
-
-const CONTENT_TYPES: Record<string, string> = {
-  ".html": "text/html; charset=utf-8",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".woff2": "font/woff2",
-};
 
 /** Must be called before the app is ready. */
 export function prepareSecurity(): void {
@@ -29,14 +18,8 @@ export function prepareSecurity(): void {
 }
 
 async function serve({ url }: Request): Promise<Response> {
-  // Parsing resolves every "..", and nothing is decoded afterwards, so a path cannot leave the folder.
-  const { pathname } = new URL(url);
-  const content = await readFile(join(import.meta.dirname, "../renderer", pathname)).catch(() => undefined);
-  const type = CONTENT_TYPES[extname(pathname)];
-  if (!content || !type) return new Response(null, { status: 404 });
-  return new Response(content, {
-    headers: { "content-type": type, "content-security-policy": CONTENT_SECURITY_POLICY },
-  });
+  const file = await pageFile(new URL(url));
+  return file ? new Response(file.content, { headers: file.headers }) : new Response(null, { status: 404 });
 }
 
 /** Logs are untrusted: the window loads the app's own files and nothing else, and may do nothing but copy. */

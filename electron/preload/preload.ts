@@ -9,6 +9,7 @@ const requests = Object.fromEntries(
 
 const host: Host<File> = {
   ...(requests as Remote<HostRequests>),
+  canChooseFiles: true,
   // A page can get a path only from a file that the user dropped, never make one up.
   openDropped: (files) =>
     ipcRenderer.send(CHANNELS.dropped, files.map((file) => webUtils.getPathForFile(file)).filter(Boolean)),

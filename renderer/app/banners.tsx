@@ -66,7 +66,12 @@ export function Banners(): ReactNode {
           The engine keeps stopping. One of the open sources may be the cause.
         </Banner>
       )}
-      {health !== "failed" && hasRestarted && (
+      {health === "unreachable" && (
+        <Banner isAlert action={["Reconnect", host.restartEngine]}>
+          The connection to Turnscope is lost. If its command has ended, run it again and open the new address.
+        </Banner>
+      )}
+      {(health === "running" || health === "restarting") && hasRestarted && (
         <Banner key={`${isConnected}`} isAlert={!isConnected} isDismissible={isConnected}>
           The engine stopped unexpectedly.{" "}
           {isConnected ? "It was restarted, and your sources were reopened." : "Restarting…"}

@@ -100,8 +100,13 @@ const ACTIONS: Partial<Record<CommandId, () => unknown>> = {
   palette: () => useApp.setState({ dialog: { type: "palette" } }),
 };
 
+export function isOffered(id: CommandId): boolean {
+  return host.canChooseFiles || (id !== "open" && id !== "openFolder");
+}
+
 export function runCommand(id: CommandId): void {
-  if (ACTIONS[id]) void ACTIONS[id]();
+  if (!isOffered(id)) toast("In a browser, name files on the command line, or choose among those on that machine");
+  else if (ACTIONS[id]) void ACTIONS[id]();
   else if (activeSource(useApp.getState())) runInView(id);
   else if (id === "query" || id === "find") focusStartFilter();
 }

@@ -8,7 +8,7 @@ import { setQuery } from "../state/timeline.ts";
 import { Button } from "../ui/controls.tsx";
 import { keyLabel } from "../ui/key-label.ts";
 import { type Suggestion, useSuggestions } from "../ui/suggestions.tsx";
-import { runCommand } from "./commands.ts";
+import { isOffered, runCommand } from "./commands.ts";
 
 /** Closing the element, rather than only removing it, gives the focus back to where it was. */
 function closeDialog(): void {
@@ -37,7 +37,7 @@ function Palette(): ReactNode {
     showTab("Timeline");
   };
   const entries = [
-    ...COMMAND_LIST.filter(({ id }) => id !== "palette").map(({ id, label, keys = [] }) => {
+    ...COMMAND_LIST.filter(({ id }) => id !== "palette" && isOffered(id)).map(({ id, label, keys = [] }) => {
       return { label, run: () => runCommand(id), hint: keys.map((key) => <kbd key={key}>{keyLabel(key)}</kbd>) };
     }),
     ...sources.map(({ id, name }) => ({ label: `Source: ${name}`, run: () => showSource(id), hint: "" })),

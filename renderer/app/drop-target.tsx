@@ -10,7 +10,7 @@ export function DropTarget({ children }: { children: ReactNode }): ReactNode {
       window.addEventListener(type, listener, { signal: listening.signal });
     on("dragover", (event) => {
       event.preventDefault();
-      setIsOver(event.dataTransfer?.types.includes("Files") ?? false);
+      setIsOver(host.canChooseFiles && (event.dataTransfer?.types.includes("Files") ?? false));
     });
     on("dragleave", ({ relatedTarget }) => setIsOver(relatedTarget !== null));
     on("drop", (event) => {

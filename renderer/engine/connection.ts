@@ -33,6 +33,7 @@ async function adopt(port: MessagePort): Promise<void> {
 function hostChanged(state: HostState): void {
   const wasRunning = useApp.getState().host?.engine === "running";
   receiveHostState(state);
+  document.documentElement.dataset.theme = state.preferences.theme;
   if (state.engine === "running" && !wasRunning) void host.connect();
   if (state.engine !== "running" && wasRunning) {
     client?.$close();

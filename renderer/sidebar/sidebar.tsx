@@ -84,7 +84,7 @@ export function Sidebar(): ReactNode {
     <nav className="sidebar column" aria-label="Sources and conversations">
       <header>
         <h1>Turnscope</h1>
-        <Button onClick={() => host.chooseFiles()}>Open…</Button>
+        {host.canChooseFiles && <Button onClick={() => host.chooseFiles()}>Open…</Button>}
       </header>
       <Places />
       {sources.length > 0 && (

@@ -7,6 +7,7 @@ import { dotted, sentence } from "../../shared/model/phrase.ts";
 import { formatCount, plural } from "../../shared/model/units.ts";
 import { runCommand } from "../app/commands.ts";
 import { engine } from "../engine/connection.ts";
+import { host } from "../engine/host.ts";
 import { leaveListing, toast } from "../state/actions.ts";
 import { Button } from "../ui/controls.tsx";
 import { Empty, Loading } from "../ui/empty.tsx";
@@ -42,9 +43,11 @@ function Header({ folder }: { folder: string | null }): ReactNode {
           <Layers /> Open all as one
         </Button>
       )}
-      <Button onClick={() => runCommand("openFolder")}>
-        <FolderOpen /> Open folder…
-      </Button>
+      {host.canChooseFiles && (
+        <Button onClick={() => runCommand("openFolder")}>
+          <FolderOpen /> Open folder…
+        </Button>
+      )}
       {folder === null && (
         <>
           <Button onClick={() => runCommand("connect")}>
@@ -186,7 +189,8 @@ export function Start({ folder }: { folder: string | null }): ReactNode {
       )}
       <footer className="status-bar">
         <span className="grow clipped">
-          Drop files or a folder here, or pipe a log in: <code>app 2&gt;&amp;1 | turnscope -</code>
+          {host.canChooseFiles ? "Drop files or a folder here, or pipe a log in: " : "To open other files, name them: "}
+          <code>{host.canChooseFiles ? "app 2>&1 | turnscope -" : "turnscope --browser FILE…"}</code>
         </span>
         <span>↑ ↓ to choose · Enter to open</span>
       </footer>

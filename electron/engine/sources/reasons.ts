@@ -6,6 +6,7 @@ const REASONS: Record<string, string> = {
   EACCES: "permission denied",
   EPERM: "permission denied",
   EMFILE: "there are too many files to keep open; name a smaller folder",
+  EADDRINUSE: "that port is in use; choose another with --port",
   ENOSPC: "the disk for temporary files is full",
   EDQUOT: "the disk for temporary files is full",
   EFBIG: "a temporary file is over the size that the system allows",

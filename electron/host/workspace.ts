@@ -6,7 +6,7 @@ import type { ReadingOptions, SourceId, SourceRequest } from "../../shared/proto
 import { realPathOf, statsOf } from "../engine/sources/bytes.ts";
 import { reasonFor } from "../engine/sources/reasons.ts";
 import { pipeAt, Spool } from "../engine/sources/spool.ts";
-import type { EngineHost } from "./engine-host.ts";
+import type { EngineControl } from "./engine-control.ts";
 import type { SettingsFile } from "./settings-file.ts";
 
 const MAX_RECENT_FILES = 10;
@@ -17,12 +17,12 @@ export class Workspace {
   front: HostState["front"] = null;
   /** Why a stream is no longer read. */
   problem: string | null = null;
-  readonly #engine: EngineHost;
+  readonly #engine: EngineControl;
   readonly #settings: SettingsFile;
   readonly #onChange: () => void;
   #nextId: SourceId = 1;
 
-  constructor(engine: EngineHost, settings: SettingsFile, onChange: () => void) {
+  constructor(engine: EngineControl, settings: SettingsFile, onChange: () => void) {
     this.#engine = engine;
     this.#settings = settings;
     this.#onChange = onChange;
@@ -38,6 +38,13 @@ export class Workspace {
     this.#openAll(sources.map((path) => ({ ...reading, path, ...this.#copyOf(pipeAt(path), basename(path)) })));
   }
 
+  /** As a command line names them, where `-` is standard input. */
+  openArguments(sources: readonly string[], reading: ReadingOptions): void {
+    if (sources.includes("-")) this.#openStandardInput(reading);
+    const paths = sources.filter((source) => source !== "-");
+    if (paths.length > 0) this.openFiles(paths, reading);
+  }
+
   /** For what the engine found. A folder opens as one source. */
   openSource(path: string): void {
     this.#remember([path]);
@@ -51,9 +58,10 @@ export class Workspace {
     this.#openAll(openSources);
   }
 
-  openStandardInput(reading: ReadingOptions): void {
+  #openStandardInput(reading: ReadingOptions): void {
     // Not process.stdin, which Electron replaces with an empty stream on Windows.
-    const stream = process.platform === "win32" ? createReadStream("", { fd: 0 }) : process.stdin;
+    const stream =
+      process.platform === "win32" && process.versions.electron ? createReadStream("", { fd: 0 }) : process.stdin;
     this.#openAll([{ ...reading, path: "-", ...this.#copyOf(stream, "Standard input") }]);
   }
 
