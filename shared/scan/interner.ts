@@ -26,6 +26,11 @@ export function hashText(text: string): number {
   return hashBytes(view, 0, end);
 }
 
+/** The word that is cut goes too, since masking might not know the beginning of a secret. */
+function shortened(text: string): string {
+  return text.length > MAX_SYMBOL_LENGTH ? text.slice(0, MAX_SYMBOL_LENGTH).replace(/\S{1,500}$/, "") : text;
+}
+
 /** Numbers the distinct byte strings of one batch, and decodes each only once. */
 export class Interner {
   texts: string[] = [];
@@ -45,7 +50,7 @@ export class Interner {
 
   #add(hash: number, slice: Slice, start: number, end: number, isJson: boolean): number {
     const text: string = isJson ? JSON.parse(slice.text(start - 1, end + 1)) : slice.text(start, end);
-    this.#ids.set(hash, this.texts.push(text.slice(0, MAX_SYMBOL_LENGTH)));
+    this.#ids.set(hash, this.texts.push(shortened(text)));
     return this.texts.length;
   }
 }

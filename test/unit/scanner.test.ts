@@ -1,44 +1,15 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chattyLog } from "../../shared/formats/chatty/index.ts";
-import { Symbols } from "../../shared/model/symbols.ts";
-import { declareFields, derived, type Field, field } from "../../shared/scan/fields.ts";
-import { type Grammar, jsonLines } from "../../shared/scan/grammar.ts";
+import { declareFields, derived, field } from "../../shared/scan/fields.ts";
+import { jsonLines } from "../../shared/scan/grammar.ts";
 import { hashBytes } from "../../shared/scan/interner.ts";
-import { ScannedRecord } from "../../shared/scan/scanned-record.ts";
-import { RECORD_WIDTH, Scanner } from "../../shared/scan/scanner.ts";
 import { Slice } from "../../shared/scan/slice.ts";
 import { TimeReader } from "../../shared/scan/time.ts";
 import { textOf } from "../support/engine.ts";
+import { scan } from "../support/scan.ts";
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 400 });
-
-/** Each record's fields by name, or null for an unparsed line. */
-function scan(text: string, fields: readonly Field[], grammars: readonly Grammar[]) {
-  const { bytes, end } = Slice.of(text);
-  const batch = new Scanner(fields, grammars).scan(bytes, end, false);
-  const record = ScannedRecord.over(batch, new Symbols());
-  const valuesOf = (holder: ScannedRecord) =>
-    Object.fromEntries(
-      fields
-        .filter((wanted) => holder.has(wanted))
-        .map((wanted) => [
-          wanted.paths[0],
-          ["symbol", "tag"].includes(wanted.type) ? holder.text(wanted) : holder.number(wanted),
-        ]),
-    );
-  return Array.from({ length: batch.records.length / RECORD_WIDTH }, (_, row) => {
-    record.moveTo(row, batch.records[row * RECORD_WIDTH + 2], batch.records[row * RECORD_WIDTH + 3]);
-    const items = Array.from({ length: record.itemCount }, (_, position) => valuesOf(record.item(position)));
-    return record.grammar < 0 ? null : { ...valuesOf(record), ...byPosition(items) };
-  });
-}
-
-function byPosition(items: object[]) {
-  return Object.fromEntries(
-    items.flatMap((item, at) => Object.entries(item).map(([path, value]) => [path.replace("*", `${at}`), value])),
-  );
-}
 
 describe("JSON lines", () => {
   const FIELDS = Object.values(
