@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { isTooIntricate } from "../../renderer/ui/markdown-limits.ts";
 import { detectFormat, rewriterFor } from "../../shared/formats/index.ts";
 import { completionsAt } from "../../shared/query/complete.ts";
 import { mistakeIn } from "../../shared/query/edit.ts";
@@ -34,6 +35,13 @@ describe("takes time in proportion to its length:", () => {
   test.each(["mysql", '"token",\\', '["Cookie","', "\\u001b[", "\\u003d", '"--token",  '])("masking %j", (unit) => {
     expect(maskText(long(unit))).not.toBe("");
   });
+});
+
+test("Markdown that would stall its parser is shown as written, and a long answer is not", () => {
+  for (const unit of ["> ", "1. ", "+ ", "> 1. ", "a* ", "a_ ", "[^a]", "a]", "**a*", "- a\n\n"])
+    expect(isTooIntricate(unit.repeat(10_000)), unit).toBe(true);
+  const section = `## Step\n\n- **Do** [this](a) in \`a_b\`\n  1. first\n\n| a |\n|${"-".repeat(80)}|\n\n`;
+  expect(isTooIntricate(`${section.repeat(300)}\`\`\`js\n${"a[i] = b[i] * 2;\n".repeat(900)}\`\`\`\n`)).toBe(false);
 });
 
 test("a stored column that is nested past the limit is damaged, and the rest is read", async () => {
