@@ -7,7 +7,7 @@ if (!hasGenerator) {
   process.exit(2);
 }
 
-const PARTS = ["opening", "timing", "scaling", "diagnosing", "searching", "window"];
+const PARTS = ["opening", "timing", "scaling", "diagnosing", "searching", "window", "following", "features"];
 const asked = process.argv.slice(2);
 console.log(`${cpus().length} x ${cpus()[0].model}, Node ${process.versions.node}`);
 for (const part of PARTS.filter((name) => asked.length === 0 || asked.includes(name)))

@@ -1,8 +1,8 @@
 import { CLI } from "../support/scratch.ts";
-import { env, generated, MEGABYTES, repeated } from "./inputs.ts";
+import { env, generated, MEGABYTES, pino, repeated } from "./inputs.ts";
 import { median, ms, report, runProcess } from "./measure.ts";
 
-const RUNS = 5;
+const RUNS = 3;
 const MAX_RATIO = 1.5;
 
 function againstSummary(what: string, { path }: { path: string }, isHeld: boolean) {
@@ -18,6 +18,7 @@ function againstSummary(what: string, { path }: { path: string }, isHeld: boolea
 
 export function diagnosing() {
   for (const format of ["tallow", "avocado", "tracing"]) againstSummary(format, generated(format), true);
+  againstSummary("pino", pino(), false);
   againstSummary("Chatty faults, repeated", repeated("chatty/logs/desktop-faults.log", "coloured.log"), false);
   againstSummary("Avocado server faults, repeated", repeated("avocado/server.log", "server.log"), false);
 }

@@ -2,9 +2,10 @@ import { appendFileSync, cpSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { assistant, chattyDatabase, toolCall, user } from "../support/database.ts";
 import { generateLog, REFERENCE } from "../support/generator.ts";
-import { tallow, tallowSession } from "../support/logs.ts";
+import { tallowSession } from "../support/logs.ts";
 import { fixture, isolatedEnv, scratchFolder } from "../support/scratch.ts";
 import { writePinoLog } from "./pino-log.ts";
+import { turn, writeDatabase } from "./shapes.ts";
 
 export const MEGABYTES = 500;
 const folder = scratchFolder();
@@ -43,11 +44,10 @@ export const claudeCode = () =>
     return copies * session.trimEnd().split("\n").length;
   });
 
-const turn = (turnIndex: number, name = "bash") =>
-  tallow("tool/call", { toolCallId: "t", name, args: { command: "make" } }) +
-  tallow("tool/result", { toolCallId: "t", name, ok: turnIndex % 50 > 0, durationMs: turnIndex % 3000 }) +
-  tallow("turn/end", { turnIndex, toolResultCount: 1 }) +
-  tallow("turn/start", { turnIndex: turnIndex + 1 });
+export const shaped = (write: (path: string, megabytes: number) => number, megabytes: number) =>
+  once(`${write.name}-${megabytes}`, (path) => write(path, megabytes));
+
+export const largeDatabase = () => shaped(writeDatabase, 1000);
 
 export const tenMillionRows = () =>
   once("ten-million.log", (path) => {

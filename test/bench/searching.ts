@@ -1,8 +1,8 @@
 import type { Page } from "playwright-core";
 import { CLI } from "../support/scratch.ts";
+import { untilPainted, windowOn } from "./in-window.ts";
 import { env, generated, repeated, tenMillionRows } from "./inputs.ts";
 import { atLeast, median, ms, report, runProcess, under } from "./measure.ts";
-import { untilPainted, windowOn } from "./window.ts";
 
 const QUERY = 'document.querySelector("[aria-label=Query]")';
 const TALLY = "document.querySelector(\"[aria-label='Matching events']\")?.textContent";
@@ -23,8 +23,7 @@ function spellings(words: string) {
 }
 
 async function againstLnav(what: string, path: string, searches: string[], least?: number) {
-  const lnav = (...commands: string[]) =>
-    median([1, 2, 3].map(() => runProcess(["lnav", "-n", "-q", ...commands, path], env).ms));
+  const lnav = (...commands: string[]) => runProcess(["lnav", "-n", "-q", ...commands, path], env).ms;
   const load = lnav();
   const beyondLoad = searches.map((words) => lnav("-c", `:filter-in ${words}`) - load);
   const { app, page } = await windowOn(path);

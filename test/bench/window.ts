@@ -1,39 +1,15 @@
-import { appendFileSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { launch } from "../support/app.ts";
-import { tallow } from "../support/logs.ts";
-import { scratchFile } from "../support/scratch.ts";
-import { generated, hugeSession, hugeStoredConversation, repeated, tenMillionRows } from "./inputs.ts";
+import { fixture } from "../support/scratch.ts";
+import { emptyWindow, openIn, untilPainted, watchTasks, windowOn } from "./in-window.ts";
+import { generated, hugeSession, hugeStoredConversation, largeDatabase, repeated, tenMillionRows } from "./inputs.ts";
 import { median, ms, percentile, report, timed, under } from "./measure.ts";
 
-/** Opens a source and waits until it is indexed. */
-export async function windowOn(path: string) {
-  const running = await launch([path]);
-  await running.page.getByLabel("Format").waitFor({ timeout: 120_000 });
-  await running.page.getByRole("progressbar", { name: "Indexing" }).waitFor({ state: "detached", timeout: 120_000 });
-  return running;
-}
-
-/** Timed inside the page: from an action to the frame after its effect is there. Both are the bodies of functions. */
-export function untilPainted(page: Page, action: string, condition: string) {
-  return page.evaluate<number>(`new Promise((resolve) => {
-    const startedAt = performance.now();
-    const type = (input, value) => {
-      Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value").set.call(input, value);
-      input.dispatchEvent(new Event("input", { bubbles: true }));
-    };
-    const watcher = new MutationObserver(() => {
-      if (!(${condition})) return;
-      watcher.disconnect();
-      requestAnimationFrame(() => resolve(performance.now() - startedAt));
-    });
-    watcher.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
-    ${action};
-  })`);
-}
+const RUNS = 3;
 
 /** Scrolls on every frame, now by the wheel's pace and now by leaps. */
 async function scrolling(page: Page, what: string, list: string) {
+  const longestTask = await watchTasks(page);
   const frames = await page.evaluate<number[]>(`(async () => {
     const list = document.querySelector('${list}');
     const frames = [];
@@ -45,7 +21,12 @@ async function scrolling(page: Page, what: string, list: string) {
     }
     return frames;
   })()`);
-  report(`  scrolling ${what}`, `frames: median ${ms(median(frames))}, p99 ${ms(percentile(frames, 0.99))}`);
+  const task = await longestTask();
+  report(
+    `window: scroll ${what}`,
+    `frames: p99 ${ms(percentile(frames, 0.99))}${task > 0 ? `, a task of ${ms(task)}` : ""}`,
+    { text: "no task over 50 ms", isMet: task === 0 },
+  );
 }
 
 async function hugeConversation(what: string, path: string, title: string) {
@@ -77,39 +58,43 @@ async function overlaySeeks(what: string, path: string) {
   await app.close();
 }
 
-async function following() {
-  const path = scratchFile();
-  appendFileSync(path, tallow("turn/start", { turnIndex: 0 }));
-  const { app, page } = await windowOn(path);
-  const delays: number[] = [];
-  for (let turnIndex = 1; turnIndex <= 60; turnIndex++) {
-    const painted = untilPainted(page, "", `document.querySelector('[aria-rowindex="${turnIndex + 1}"]')`).then(() =>
-      performance.now(),
-    );
-    await page.waitForTimeout(40);
-    const writtenAt = performance.now();
-    appendFileSync(path, tallow("turn/start", { turnIndex }));
-    delays.push((await painted) - writtenAt);
+async function launching(path: string) {
+  const launches: number[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    const startedAt = performance.now();
+    const { app, page } = await launch([path]);
+    await page.waitForFunction(() => document.querySelector("[role=row]"));
+    launches.push(performance.now() - startedAt);
+    await app.close();
   }
-  report("window: append to painted row", `median ${ms(median(delays))}, p95 ${ms(percentile(delays, 0.95))}`);
-  await app.close();
+  report("window: launch to first rows, 10 million rows", ms(median(launches)), under(median(launches), 1500));
+}
+
+async function firstRows(what: string, path: string) {
+  const runs: number[] = [];
+  for (let run = 0; run < RUNS; run++) {
+    const running = await emptyWindow();
+    const painted = untilPainted(
+      running.page,
+      "",
+      'document.querySelector("[role=tabpanel] :is([aria-rowindex], [role=treeitem])")',
+    );
+    runs.push(await timed(() => Promise.all([painted, openIn(running, path)])));
+    await running.app.close();
+  }
+  report(`window: first rows in a running window, ${what}`, ms(median(runs)), under(median(runs), 300));
 }
 
 export async function window() {
   const { path } = tenMillionRows();
-  let running: Awaited<ReturnType<typeof launch>>;
-  const firstRows = await timed(async () => {
-    running = await launch([path]);
-    await running.page.waitForFunction(() => document.querySelector("[role=row]"));
-  });
-  report("window: launch to first rows, 10 million rows", ms(firstRows));
-  await running.page.waitForFunction(() => document.querySelector("[role=grid]").ariaRowCount === "10000000", null, {
-    timeout: 120_000,
-  });
-  await scrolling(running.page, "them", "[role=grid]");
-  await running.app.close();
+  await launching(path);
+  await firstRows("27 kB", fixture("tallow/faults.log"));
+  await firstRows("10 million rows", path);
+  await firstRows("1 GB database", largeDatabase().path);
+  const { app, page } = await windowOn(path);
+  await scrolling(page, "10 million rows", "[role=grid]");
+  await app.close();
 
-  await following();
   await hugeConversation("log", hugeSession().path, "Huge");
   await hugeConversation("database", hugeStoredConversation().path, "About huge");
   await overlaySeeks("generated", generated("tracing").path);
