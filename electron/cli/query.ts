@@ -90,8 +90,10 @@ async function follow(path: string, query: string, options: QueryOptions): Promi
     const isEnded = isLastRound;
     if (isEnded) await source.refresh();
     const { phase, notice, trouble } = source.status;
-    if (trouble !== null && trouble !== lastTrouble) tell(trouble);
-    lastTrouble = trouble;
+    // A stream is expected to break off anywhere until it has ended.
+    const news = ended && !isEnded ? null : trouble;
+    if (news !== null && news !== lastTrouble) tell(news);
+    lastTrouble = news;
     if (notice && notice.at > toldOf) tell(notice.text);
     toldOf = notice?.at ?? 0;
     if (phase !== "waiting" && (source.store || phase === "failed")) {

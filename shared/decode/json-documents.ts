@@ -57,6 +57,8 @@ export class JsonDocuments implements Rewriter {
   #open: number[] = [];
   #objectLines: number[] = [];
   #isTooDeep = false;
+  /** Where the first object of several lines that could not be parsed begins. */
+  #invalidAt: number | undefined;
   #isInString = false;
   #isEscaped = false;
   /** The last character outside strings that was not a blank, and the line it stood on. */
@@ -77,7 +79,9 @@ export class JsonDocuments implements Rewriter {
 
   get damage(): string | undefined {
     const isLong = this.#open.length > 0 && this.#line > this.#begunAt;
-    return isLong ? `The JSON object that begins at line ${formatCount(this.#begunAt)} has no end` : undefined;
+    const line = isLong ? this.#begunAt : this.#invalidAt;
+    if (line === undefined) return undefined;
+    return `The JSON object that begins at line ${formatCount(line)} ${isLong ? "has no end" : "is not valid"}`;
   }
 
   push(coloured: string): Rewritten[] {
@@ -187,6 +191,7 @@ export class JsonDocuments implements Rewriter {
   #finish(): void {
     const document = this.#isTooDeep ? undefined : tryParseJson(this.#begun);
     if (!isFields(document)) {
+      if (this.#line > this.#begunAt) this.#invalidAt ??= this.#begunAt;
       this.#passOn();
       return;
     }

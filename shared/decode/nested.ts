@@ -15,7 +15,7 @@ export class Nested implements Rewriter {
 
   get damage(): string | undefined {
     // The inner one's words would count its own lines, not the file's.
-    return this.#inner.damage && "The last JSON object has no end";
+    return this.#inner.damage && "A JSON object in it is torn or not valid";
   }
 
   push(text: string): Rewritten[] {

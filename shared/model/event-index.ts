@@ -14,8 +14,10 @@ import {
   StepTable,
   UsageTable,
 } from "./tables.ts";
+import { DAY_MS } from "./units.ts";
 
 const MAX_UNTIMED_RUN = 50;
+const MAX_ELAPSED_MS = 365 * DAY_MS;
 
 /** All of an index but its columns, as plain data. */
 export interface IndexFacts {
@@ -233,10 +235,10 @@ export class EventIndex {
     return this.events.time[timed];
   }
 
-  /** NaN where the clock went backwards: that is no duration. */
+  /** NaN where the clock went backwards, or leapt years ahead: that is no duration. */
   elapsed(step: StepIndex, row: Row): number {
     const elapsed = this.events.time[row] - this.steps.start[step];
-    return elapsed >= 0 ? Math.round(elapsed * 1000) / 1000 : Number.NaN;
+    return elapsed >= 0 && elapsed < MAX_ELAPSED_MS ? Math.round(elapsed * 1000) / 1000 : Number.NaN;
   }
 
   /** Hangs a step, with all below it, under a parent that became known later. */

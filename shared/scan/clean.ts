@@ -1,6 +1,7 @@
 import { Byte, PADDING, Slice } from "./slice.ts";
 
 const BELL = 0x07;
+const SPARE_BYTES = 1 << 18;
 
 /** The position after the terminal escape at `from`: a colour or cursor code, a title or link, or a lone escape. */
 function skipEscape(bytes: Uint8Array, from: number): number {
@@ -30,8 +31,10 @@ export class Cleaner {
 
   /** The result is overwritten by the next call. A line break must stand at `end`. */
   clean({ bytes, view }: Slice, start: number, end: number): Slice {
-    if (this.#copy.bytes.length < end - start + PADDING)
-      this.#copy = new Slice(new Uint8Array((end - start) * 2 + PADDING));
+    // Room for one huge record is not kept.
+    const spare = this.#copy.bytes.length - (end - start + PADDING);
+    if (spare < 0 || spare > SPARE_BYTES * 4)
+      this.#copy = new Slice(new Uint8Array(end - start + Math.min(end - start, SPARE_BYTES) + PADDING));
     const copy = this.#copy;
     let length = 0;
     let at = start;

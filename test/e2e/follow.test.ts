@@ -9,7 +9,7 @@ import { startApp, textIn } from "../support/window.ts";
 const turns = (from: number, to: number) =>
   Array.from({ length: to - from }, (_, at) => tallow("turn/start", { turnIndex: from + at })).join("");
 
-test("a log is followed from before it exists; scrolling up or selecting pauses, and one action resumes", async () => {
+test("a log is followed from before it exists; moving up by wheel, Page Up or scrollbar, or selecting a row, pauses, and one action resumes", async () => {
   const path = scratchFile("debug.log");
   const { page, timeline, rowCount, button, tab } = await startApp([path]);
   await page.getByText("Waiting for debug.log").waitFor();
@@ -38,6 +38,13 @@ test("a log is followed from before it exists; scrolling up or selecting pauses,
   await textIn(timeline.locator('[aria-selected="true"]')).toContain("Turn 9020");
   await page.keyboard.press("End");
   await textIn(timeline).toContain("Turn 9099");
+  const track = await page.locator("#view .scrollbar").boundingBox();
+  for (const moveUp of [() => page.keyboard.press("PageUp"), () => page.mouse.click(track.x + 6, track.y + 99)]) {
+    await moveUp();
+    await button("Paused").click();
+    await textIn(timeline).toContain("Turn 9099");
+    await timeline.focus();
+  }
   appendFileSync(path, turns(9100, 9200));
   await textIn(timeline).toContain("Turn 9199");
 

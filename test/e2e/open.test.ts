@@ -73,7 +73,7 @@ test("the format can be overridden, and a file that cannot be read says why", as
   await textIn(page.getByRole("alert")).toContain("This is a binary file");
 });
 
-test("every one of three million rows can be reached, wrapped or not", async () => {
+test("every one of 3 million lines can be reached by End, the scrollbar or a jump, wrapped or not", async () => {
   const count = 3_000_000;
   const lines = Array.from({ length: 1000 }, (_, at) => (at % 10 === 0 ? `${"long ".repeat(40)}\n` : "x\n")).join("");
   const { page, timeline, rowCount, button } = await startApp([fileWith(lines.repeat(count / 1000))]);
@@ -93,6 +93,17 @@ test("every one of three million rows can be reached, wrapped or not", async () 
     await page.mouse.wheel(0, 26 * 400);
     await expect.poll(topRow).toBe(turn * 400 + 1);
   }
+
+  const bar = await page.locator("#view .scrollbar").boundingBox();
+  await page.mouse.move(bar.x + 6, bar.y + 8);
+  await page.mouse.down();
+  await page.mouse.move(bar.x + 6, bar.y + bar.height + 9, { steps: 4 });
+  await page.mouse.up();
+  await timeline.locator(`[aria-rowindex="${count}"]`).waitFor();
+  await timeline.press("g");
+  await page.locator("input:focus").fill("2,999,999");
+  await page.keyboard.press("Enter");
+  await expect.poll(selected).toBe("2999999");
 
   for (const _wrapping of ["off", "on"]) {
     const track = await page.locator("#view .scrollbar").boundingBox();

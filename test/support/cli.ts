@@ -2,7 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { onTestFinished } from "vitest";
 import { CLI, isolatedEnv } from "./scratch.ts";
 
-export function turnscope(args: string[], input?: string, env = isolatedEnv()) {
+export function turnscope(args: string[], input?: string | Buffer, env = isolatedEnv()) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...args], {
     input,
     env,

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll } from "vitest";
@@ -100,4 +100,16 @@ export async function open(
       await engine.close(id);
     },
   };
+}
+
+/** Opens a new file, with ways to change it and see what is then shown. */
+export async function following(content: string | Uint8Array) {
+  const path = fileWith(content);
+  const log = await open(path);
+  const after = async (change: () => void) => {
+    change();
+    await log.source.refresh();
+    return log.summaries();
+  };
+  return { ...log, path, after, append: (more: string | Uint8Array) => after(() => appendFileSync(path, more)) };
 }

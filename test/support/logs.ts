@@ -18,3 +18,5 @@ export function tallowSession(sessionId: string, prompt: string, time?: number) 
 export function chatty(level: string, target: string, text: string) {
   return `${new Date(++clock).toISOString().replace("Z", "000Z")} ${level.padStart(5)} ${target}: ${text}\n`;
 }
+
+export const note = (text: string) => `{"msg":"${text}"}\n`;

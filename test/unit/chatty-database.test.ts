@@ -135,7 +135,7 @@ test("a damaged column spoils only its own conversation, and stays readable", as
   expect(store.session.event(store.rows().at(-1).ref).raw).toBe('[null,{"items":[{"Tool');
 });
 
-test("following sees new, changed and deleted rows, and never holds up a checkpoint", async () => {
+test("a WAL-mode database shows rows committed without a checkpoint, changed and deleted, and never holds up the writer", async () => {
   const app = liveDatabase();
   app.save("a", [user("One")]);
   const store = await open(app.path);

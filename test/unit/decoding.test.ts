@@ -6,7 +6,7 @@ import { describe, expect, test } from "vitest";
 import { JsonDocuments } from "../../shared/decode/json-documents.ts";
 import { turnscope } from "../support/cli.ts";
 import { fileWith, jsonOf, open, textOf } from "../support/engine.ts";
-import { tallow, tallowSession } from "../support/logs.ts";
+import { note, tallow, tallowSession } from "../support/logs.ts";
 import { fixture, scratchFolder } from "../support/scratch.ts";
 
 const recordsOf = (text: string) =>
@@ -15,7 +15,6 @@ const recordsOf = (text: string) =>
     .split("\n")
     .map((line) => JSON.parse(line));
 const halves = (text: string) => [text.slice(0, text.length / 2), text.slice(text.length / 2)];
-const note = (text: string) => `{"msg":"${text}"}\n`;
 
 async function answers(path: string) {
   const log = await open(path);
@@ -92,6 +91,44 @@ test("a document without an end is shown, and the command says why it has no rec
   ]);
 });
 
+test("so does one that is not valid", () => {
+  const { stderr } = turnscope(["summary", fileWith(textOf("atif/trajectory.json").replace(/\n}\s*$/, ",\n}"))]);
+  expect(stderr).toContain("The JSON object that begins at line 1 is not valid");
+});
+
+test.each([
+  ["chatty/logs/desktop-faults.pretty.log", /$/gm, "  "],
+  ["otlp/collector.jsonl", /(?<="severityNumber":)\d+/g, '"$&"'],
+])("%s counts the same with %s respelled", async (name, pattern, replacement) => {
+  expect(textOf(name)).toMatch(pattern);
+  const respelled = await open(fileWith(textOf(name).replace(pattern, replacement)));
+  expect(respelled.totals()).toEqual((await open(fixture(name))).totals());
+});
+
+test("Python's NaN and Infinity are read as those words, and are no duration", async () => {
+  const line = (value: string) => `{"msg":"a \\" NaN, b","duration_ms":${value},"more":[${value} ]}\n`;
+  const log = await open(fileWith(["NaN", "Infinity", "-Infinity", "5", "NaN", "-NaN", "Inf"].map(line).join("")));
+  expect(log.rows().map(({ isUnparsed, durationMs }) => (isUnparsed ? "unparsed" : durationMs))).toEqual([
+    null,
+    null,
+    null,
+    5,
+    null,
+    "unparsed",
+    "unparsed",
+  ]);
+  expect(log.fieldsAt(3)).toEqual({ msg: 'a " NaN, b', duration_ms: "-Infinity", more: ["-Infinity"] });
+  expect(await log.lines("duration_ms:NaN")).toEqual([1, 5]);
+});
+
+test("bytes that are not UTF-8 spoil only themselves", async () => {
+  const log = await open(
+    fileWith(Buffer.from(note("caf\xe9 au lait") + note("cut \xf0\x9f") + note("next"), "latin1")),
+  );
+  expect(log.summaries()).toEqual(["caf\ufffd au lait", "cut \ufffd", "next"]);
+  expect(await log.lines("lait OR next")).toEqual([1, 3]);
+});
+
 test.each([0, 2])("a saved reply of Avocado's endpoint, indented by %i, gives its rows", async (indent) => {
   const { response } = jsonOf("avocado/oracle/full-list-results-a.json");
   const lines = response.rows.map((row) => `${JSON.stringify(row)}\n`).join("");
@@ -144,7 +181,7 @@ describe.each([
 ])("%s", (_name, pack) => {
   const many = Array.from({ length: 30_000 }, (_, at) => note(`line ${at * 7919}`)).join("");
 
-  test("with junk appended keeps every member, and says where reading stopped", async () => {
+  test("two files joined into one, with junk appended, keeps every member, and says where reading stopped", async () => {
     const packed = Buffer.concat([pack(note("one")), pack(note("two"))]);
     const { summaries, damage } = await answers(
       fileWith(Buffer.concat([packed, Buffer.from("junk that is no member")])),

@@ -1,17 +1,8 @@
-import {
-  appendFileSync,
-  closeSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  truncateSync,
-  writeFileSync,
-  writeSync,
-} from "node:fs";
+import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { engine, fileWith, open, textOf } from "../support/engine.ts";
-import { chatty, tallow, tallowSession } from "../support/logs.ts";
+import { engine, fileWith, following, open, textOf } from "../support/engine.ts";
+import { chatty } from "../support/logs.ts";
 import { fixture, scratchFile } from "../support/scratch.ts";
 
 const LOGS = [
@@ -86,32 +77,6 @@ describe.each(LOGS)("%s", (name) => {
   });
 });
 
-async function following(content: string | Uint8Array) {
-  const path = fileWith(content);
-  const log = await open(path);
-  const after = async (change: () => void) => {
-    change();
-    await log.source.refresh();
-    return log.summaries();
-  };
-  return { ...log, path, after, append: (more: string | Uint8Array) => after(() => appendFileSync(path, more)) };
-}
-
-const note = (text: string) => `{"msg":"${text}"}\n`;
-
-test("a half-written line is shown, then updated in place", async () => {
-  const log = await following(`${note("one")}{"msg":"he`);
-  expect(log.totals()).toMatchObject({ records: 1, unparsed: 1 });
-  expect(await log.append('llo"}\n')).toEqual(["one", "hello"]);
-  expect(log.totals()).toMatchObject({ records: 2, unparsed: 0 });
-});
-
-test("a character split between writes stays whole", async () => {
-  const bytes = Buffer.from(note("😀"));
-  const log = await following(bytes.subarray(0, 10));
-  expect(await log.append(bytes.subarray(10))).toEqual(["😀"]);
-});
-
 test("a field on a later line of the last event still counts", async () => {
   const start = chatty(
     "TRACE",
@@ -122,65 +87,6 @@ test("a field on a later line of the last event still counts", async () => {
   await log.append("second conv_id=c1\n");
   expect(log.fieldsAt(2)).toMatchObject({ error: "first\nsecond", conv_id: "c1" });
   expect(log.tree("c1")).toEqual(["c1", "  Turn 1 [error]"]);
-});
-
-test("after truncation nothing from before is joined to what comes", async () => {
-  const log = await following(
-    `${tallowSession("s1", "Hello") + tallow("tool/call", { toolCallId: "t1", name: "bash" })}{"ts":"20`,
-  );
-  expect(await log.after(() => truncateSync(log.path))).toEqual([]);
-  expect(log.source.status.notice?.text).toContain("cleared");
-  await log.append(tallow("tool/result", { toolCallId: "t1", name: "bash", ok: true }));
-  expect(log.rows().map(({ line }) => line)).toEqual([1]);
-  expect(log.tree("none")).toEqual(["No session id", "  bash [call not logged]"]);
-});
-
-test("a writer that keeps its place after truncation leaves zeros, which are skipped", async () => {
-  const log = await following("");
-  const fd = openSync(log.path, "w");
-  await log.after(() => writeSync(fd, note("old").repeat(2000)));
-  const shown = await log.after(() => {
-    truncateSync(log.path);
-    writeSync(fd, note("new"));
-  });
-  closeSync(fd);
-  expect(shown).toEqual(["new"]);
-});
-
-test.each([
-  ["as long", note("bbb").repeat(100)],
-  ["longer", note("bbbb").repeat(100)],
-])("a rewrite that is %s is read from the start", async (_how, content) => {
-  const log = await following(note("aaa").repeat(100));
-  await expect
-    .poll(async () => (await log.after(() => writeFileSync(log.path, content))).every((text) => text.startsWith("b")))
-    .toBe(true);
-  expect(log.totals()).toMatchObject({ records: 100, unparsed: 0 });
-  expect(log.source.status.notice?.text).toContain("rewritten");
-});
-
-test("rotation keeps every line once, in order, and marks the switch", async () => {
-  const log = await following(note("one"));
-  await log.after(() => {
-    renameSync(log.path, `${log.path}.1`);
-    appendFileSync(`${log.path}.1`, note("two"));
-    writeFileSync(log.path, note("four"));
-  });
-  await log.after(() => appendFileSync(`${log.path}.1`, note("three")));
-  expect(await log.append(note("five"))).toEqual(["one", "two", "three", "four", "five"]);
-  expect(log.rows().map(({ line, marker }) => [line, marker])).toEqual([
-    [1, null],
-    [2, null],
-    [3, null],
-    [1, "new file"],
-    [2, null],
-  ]);
-  expect(await log.lines("f")).toEqual([1, 2]);
-});
-
-test("a file that an editor saves over is replaced, not repeated", async () => {
-  const log = await following(note("one"));
-  expect(await log.after(() => renameSync(fileWith(note("one") + note("two")), log.path))).toEqual(["one", "two"]);
 });
 
 test("a file that does not exist yet opens when it does, and its format when that shows", async () => {
@@ -205,15 +111,4 @@ test("cancelled indexing keeps its rows, and can be resumed", async () => {
   expect(source.status.events).toBeLessThan(137 * 40);
   source.resume();
   await expect.poll(() => source.status).toMatchObject({ phase: "ready", events: 137 * 40, unparsed: 0 });
-});
-
-test("a record of many megabytes is clipped for showing, and can be had whole", async () => {
-  const log = await open(fileWith(note("before") + note(`${"x".repeat(22e6)}needle`) + note("after")));
-  const { ref } = log.rows()[1];
-  expect(log.session.event(ref)).toMatchObject({
-    isClipped: true,
-    raw: expect.stringContaining("[clipped: 22.0 MB in all]"),
-  });
-  expect(log.session.event(ref, true)?.raw).toHaveLength(22e6 + 16);
-  expect(await log.lines("needle")).toEqual([2]);
 });

@@ -8,6 +8,7 @@ import type { RuleSource } from "../../../shared/rules/rule.ts";
 import { maskFields, maskText } from "../../../shared/secrets/mask.ts";
 import type { Diagnosis } from "../findings/diagnosis.ts";
 import type { Store } from "../sources/store.ts";
+import { largeRecord } from "./large-records.ts";
 import { maskedFields, maskedRaw } from "./masked-record.ts";
 
 const CACHED_RECORDS = 1000;
@@ -41,10 +42,15 @@ export class Reader implements RuleSource {
   }
 
   fields(row: Row): Fields {
+    const large = largeRecord(this.store, row, this.isRevealed);
+    if (large) {
+      large.fields ??= this.#readFields(row);
+      return large.fields;
+    }
     let fields = this.#fields.get(row);
     if (!fields) {
       if (!(row < this.index.events.length)) return {};
-      fields = this.isRevealed ? this.store.fields(row) : maskedFields(this.store, row);
+      fields = this.#readFields(row);
       if (this.#fields.size === CACHED_RECORDS) this.#fields.clear();
       this.#fields.set(row, fields);
     }
@@ -52,7 +58,10 @@ export class Reader implements RuleSource {
   }
 
   raw(row: Row): string {
-    return this.isRevealed ? this.store.raw(row) : maskedRaw(this.store, row);
+    if (this.isRevealed) return this.store.raw(row);
+    const record: { raw?: string } = largeRecord(this.store, row, false) ?? {};
+    record.raw ??= maskedRaw(this.store, row);
+    return record.raw;
   }
 
   header(conversation: StepIndex): Fields {
@@ -84,5 +93,9 @@ export class Reader implements RuleSource {
   remember<Value>(key: string, derive: () => Value): Value {
     if (!this.#remembered.has(key)) this.#remembered.set(key, derive());
     return this.#remembered.get(key) as Value;
+  }
+
+  #readFields(row: Row): Fields {
+    return this.isRevealed ? this.store.fields(row) : maskedFields(this.store, row);
   }
 }

@@ -160,6 +160,16 @@ export class LogFile {
     return length < before ? "cleared" : "rewritten";
   }
 
+  #stretches(from: number, count: number): string[] {
+    const length = this.size - from;
+    if (length <= count * SAMPLE_BYTES) return [this.text(Math.min(from, this.size), this.size)];
+    const starts = Array.from(
+      { length: count },
+      (_, at) => from + Math.floor(((length - SAMPLE_BYTES) * at) / (count - 1)),
+    );
+    return starts.map((start) => this.text(start, start + SAMPLE_BYTES));
+  }
+
   #lengthWithoutRoom(size: number, isAsLarge: boolean): number {
     const fd = this.#original;
     if (size === 0 || readBytes(fd, size - 1, size)[0] !== 0 || mayEndInZeros(readBytes(fd, 0, 4))) return size;
@@ -169,7 +179,7 @@ export class LogFile {
   /** Refuses at once what is plainly past the limit, rather than when memory is full of its rows. */
   #checkLineCount(): void {
     if (this.size <= MAX_SOURCE_ROWS) return;
-    const sample = this.sample(0, 64);
+    const sample = this.#stretches(this.start, 64).join("");
     checkRowCount((sample.split("\n").length / Buffer.byteLength(sample)) * (this.size - this.start) * SURE_SHARE);
   }
 
@@ -186,16 +196,12 @@ export class LogFile {
     this.#textChanged();
   }
 
-  /** Up to this many stretches of what lies `after` a position, spread evenly from its start to its end. */
+  /** Up to this many stretches of what lies `after` a position, spread evenly from there to the end. */
   sample(after: number, stretches: number): string {
-    const from = Math.max(after, this.start);
-    const length = this.size - from;
-    if (length <= stretches * SAMPLE_BYTES) return this.text(Math.min(from, this.size), this.size);
-    const starts = Array.from(
-      { length: stretches },
-      (_, at) => from + Math.floor(((length - SAMPLE_BYTES) * at) / (stretches - 1)),
-    );
-    return starts.map((start) => this.text(start, start + SAMPLE_BYTES)).join("\n");
+    const [first, ...others] = this.#stretches(Math.max(after, this.start), stretches);
+    // The middle of a long record would pass for a line of no format.
+    const whole = others.filter((text) => text.includes("\n")).map((text) => text.slice(text.indexOf("\n") + 1));
+    return [first, ...whole].join("\n");
   }
 
   text(start: number, end: number): string {

@@ -28,7 +28,7 @@ function readTrailer(record: Slice, { isPretty, bodyStart }: Header): Trailer {
   const trailer: Trailer = { bodyEnd: record.end, spans: [] };
   while (isPretty && trailer.location === undefined) {
     const lineStart = record.bytes.lastIndexOf(Byte.Newline, trailer.bodyEnd - 1);
-    const match = lineStart > record.start && PRETTY_TRAILER.exec(record.text(lineStart, trailer.bodyEnd));
+    const match = lineStart > record.start && PRETTY_TRAILER.exec(record.text(lineStart, trailer.bodyEnd).trimEnd());
     if (!match) break;
     trailer.bodyEnd = lineStart;
     if (match[1]) trailer.location = match[1];
