@@ -44,7 +44,7 @@ export function prepare(path: string, options: CommonOptions, engine = briefEngi
     new InputError(`${path === "-" ? "standard input" : spool ? path : source.status.path}: ${reason}`);
   const ended = stream && spool?.fill(stream).catch((error) => Promise.reject(refusal(reasonFor(error))));
   const reader = (): Reader => {
-    const { error } = source.status;
+    const { error } = source;
     const opened = session.reader(source.request.id);
     if (error !== null || !opened) throw refusal(error ?? "no such file");
     return opened;

@@ -1,10 +1,12 @@
 import { execFileSync, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readdirSync, readFileSync, truncateSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { watchFile } from "../../electron/engine/sources/watch.ts";
+import { SettingsFile } from "../../electron/host/settings-file.ts";
 import { startTurnscope, turnscope } from "../support/cli.ts";
 import { fileWith, textOf } from "../support/engine.ts";
 import { note } from "../support/logs.ts";
@@ -104,6 +106,26 @@ describe.runIf(isLinux)("a clear refusal, and no file left behind", () => {
     const { status, stderr } = spawnSync("sh", command, { env, input: MEGABYTE, encoding: "utf8" });
     expect([status, stderr, readdirSync(env.TMPDIR)]).toEqual([2, expect.stringContaining(words), []]);
   });
+});
+
+test.runIf(isLinux)("a full disk loses no bookmark, and leaves no temporary file", () => {
+  const path = scratchFile("settings.json");
+  const settings = new SettingsFile(path);
+  const mark = (note: string) =>
+    settings.update(({ bookmarks }) => ({
+      bookmarks: [...bookmarks, { path, offset: 0, line: 1, checksum: 0, note }],
+    }));
+  const saved = () => new SettingsFile(path).current.bookmarks.map(({ note }) => note);
+  mark("before");
+  symlinkSync("/dev/full", `${path}.${process.pid}.tmp`);
+  mark("while full");
+  expect([saved(), settings.problem, readdirSync(dirname(path))]).toEqual([
+    ["before"],
+    expect.stringContaining("no space"),
+    ["settings.json"],
+  ]);
+  mark("after");
+  expect(saved()).toEqual(["before", "while full", "after"]);
 });
 
 test("an idle source is looked at the less often, the more a look costs", async () => {

@@ -97,6 +97,8 @@ export class Indexer {
         const { checksum } = batch;
         if (checksum && start >= (cursor.stretches?.at(-1)?.end ?? 0)) cursor.stretches?.push({ start, end, checksum });
         if (batch.start >= 0) await this.#readUpTo(cursor, start + batch.start, "final", signal, report);
+        // A record past the limit is refused without the rest of the file being scanned first.
+        else if (end - cursor.offset > MAX_RECORD_BYTES) await this.#readUpTo(cursor, end, "later", signal, report);
         if (signal.aborted) return;
         // The seam falls short only if the file has shrunk, which the next look at it will notice.
         if (batch.start < 0 || cursor.offset !== start + batch.start) continue;

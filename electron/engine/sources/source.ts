@@ -48,6 +48,11 @@ export class Source {
     this.#onChange = onChange;
   }
 
+  /** Why it failed. Unlike the whole status, this costs nothing in a source of many files. */
+  get error(): string | null {
+    return this.#error;
+  }
+
   get status(): SourceStatus {
     const { id, path, name, format: chosenFormat, zone = DEFAULT_ZONE, rotated = false } = this.request;
     const { store } = this;
