@@ -302,7 +302,7 @@ export interface TimelineApi {
   find(view: ViewSpec, query: string, position: number | null): Found;
   /** It wraps round at either end. */
   nextMatch(view: ViewSpec, query: string, from: number, direction: 1 | -1): Promise<Landing | null>;
-  histogram(view: ViewSpec): HistogramData | null;
+  histogram(view: ViewSpec): Promise<HistogramData | null>;
   fields(view: ViewSpec): Promise<FieldStats>;
   /** For a view of one source. Null if another view was asked for before its search ended. */
   insights(view: ViewSpec): Promise<InsightsPage | null>;

@@ -1,4 +1,4 @@
-import { setTimeout } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import type { InsightsPage } from "../../shared/insights/page.ts";
 import { asText } from "../../shared/model/json.ts";
 import { InputError } from "../../shared/model/limits.ts";
@@ -150,8 +150,9 @@ export class Timelines implements Protocol.TimelineApi {
     return place === undefined ? null : this.#landing(view, place);
   }
 
-  histogram(spec: Protocol.ViewSpec): Protocol.HistogramData | null {
+  async histogram(spec: Protocol.ViewSpec): Promise<Protocol.HistogramData | null> {
     const view = this.view(spec);
+    while (view.count > 0 && view.histogram.countMore()) await setImmediate();
     return view.count === 0 ? null : view.histogram.data;
   }
 

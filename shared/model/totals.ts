@@ -71,12 +71,18 @@ function countFailure(counts: ConversationCounts, steps: StepTable, step: StepIn
     counts.failures++;
 }
 
+function endOfRun(column: Uint32Array, from: number, length: number): number {
+  let end = from + 1;
+  while (end < length && column[end] === column[from]) end++;
+  return end;
+}
+
 export function countByConversation({ steps }: EventIndex): Map<StepIndex, ConversationCounts> {
   const byConversation = new Map<StepIndex, ConversationCounts>();
   const { conversation, length } = steps;
   for (let from = 1, to = 1; from < length; from = to) {
     const root = conversation[from];
-    while (to < length && conversation[to] === root) to++;
+    to = endOfRun(conversation, from, length);
     const counts = byConversation.get(root) ?? noCounts();
     byConversation.set(root, counts);
     countSteps(counts, steps, from, to);

@@ -46,7 +46,9 @@ const PATTERNS = [
 export const SHAPE_HINTS = [
   ..."sk- k_live k_test whsec_ ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- xapp- AKIA ASIA AIza ya29".split(" "),
   ..."hf_ npm_ gsk_ r8_ xai- pplx- tvly- pypi- SG. .eyJ xoxa xoxb xoxe xoxp xoxr xoxs earer EARER -BEGIN".split(" "),
-  ..."hooks.slack discord mysql sshpass login curl key= sig= ignature= :// :\\/\\".split(" "),
+  ..."hooks.slack discord mysql sshpass key= sig= ignature= :// :\\/\\".split(" "),
+  // These are all over a web server's log, but as commands they end in a blank or a colour code.
+  ...["login", "curl"].flatMap((command) => [" ", "\x1b", "\\"].map((end) => command + end)),
 ];
 const SHAPE_HINT = new RegExp(`${SHAPE_HINTS.join("|").replace(/[.\\]/g, "\\$&")}|<[pstaPSTA]`);
 const NAME_HINT = new RegExp(SENSITIVE_PART, "gi");

@@ -108,10 +108,8 @@ test("the histogram counts every timed event by level, as the file grows and whe
   const log = await open(path);
   const total = async () => {
     await log.source.refresh();
-    return log.session.timelines
-      .histogram({ sources: [log.id], query: "" })
-      .bars.flat()
-      .reduce((sum, count) => sum + count);
+    const { bars } = await log.session.timelines.histogram({ sources: [log.id], query: "" });
+    return bars.flat().reduce((sum, count) => sum + count);
   };
   for (let round = 1; round <= 6; round++) {
     appendFileSync(path, Array.from({ length: 100 }, (_, second) => at(round ** 3 * 100 + second)).join(""));
@@ -121,7 +119,10 @@ test("the histogram counts every timed event by level, as the file grows and whe
   expect(await total()).toBe(700);
   const faults = await open(FAULTS);
   expect(
-    faults.session.timelines.histogram({ sources: [faults.id], query: "" }).bars.reduce((sum, bar) => sum + bar[5], 0),
+    (await faults.session.timelines.histogram({ sources: [faults.id], query: "" })).bars.reduce(
+      (sum, bar) => sum + bar[5],
+      0,
+    ),
   ).toBe(12);
 });
 

@@ -10,23 +10,27 @@ export interface Finding {
 /** The findings at each row, or at each step. There may be millions, so they are chained in flat arrays. */
 class Places {
   /** For each place, one more than its latest entry. */
-  readonly #latest = new Map<number, number>();
+  readonly #latest: Uint32Array;
   readonly #earlier: number[] = [];
   readonly #findings: Finding[] = [];
   readonly #occurrences: Occurrence[] = [];
 
+  constructor(count: number) {
+    this.#latest = new Uint32Array(count);
+  }
+
   add(place: number, finding: Finding, occurrence: Occurrence): void {
-    const latest = this.#latest.get(place) ?? 0;
+    const latest = this.#latest[place];
     if (latest > 0 && this.#findings[latest - 1].rule === finding.rule) return;
     this.#findings.push(finding);
     this.#occurrences.push(occurrence);
-    this.#latest.set(place, this.#earlier.push(latest));
+    this.#latest[place] = this.#earlier.push(latest);
   }
 
   /** Each has only the occurrence at this place, so that it is put into words with this place's values. */
   at(place: number): Finding[] {
     const found = new Map<Rule, Finding>();
-    for (let entry = this.#latest.get(place) ?? 0; entry > 0; entry = this.#earlier[entry - 1]) {
+    for (let entry = this.#latest[place] ?? 0; entry > 0; entry = this.#earlier[entry - 1]) {
       const { rule } = this.#findings[entry - 1];
       found.set(rule, { rule, occurrences: [this.#occurrences[entry - 1]] });
     }
@@ -57,7 +61,7 @@ export class Diagnosis {
   #placed(): { rows: Places; steps: Places } {
     if (this.#places) return this.#places;
     const { events, steps } = this.index;
-    const places = { rows: new Places(), steps: new Places() };
+    const places = { rows: new Places(events.length), steps: new Places(steps.length) };
     const place = ({ row, step = events.step[row] }: Evidence, finding: Finding, occurrence: Occurrence): void => {
       places.rows.add(row, finding, occurrence);
       if (step !== NO_STEP && steps.conversation[step] !== step) places.steps.add(step, finding, occurrence);

@@ -22,8 +22,8 @@ import type { Reader } from "./reader.ts";
 const MAX_LISTED = 100;
 const MAX_OCCURRENCES = 10;
 
-function top<Entry, Item>(entries: Entry[], toItem: (entry: Entry) => Item): Top<Item> {
-  return { total: entries.length, items: entries.slice(0, MAX_LISTED).map(toItem) };
+function* top<Entry, Item>(entries: Entry[], toItem: (entry: Entry) => Item): Work<Top<Item>> {
+  return { total: entries.length, items: yield* mapEach(entries.slice(0, MAX_LISTED), toItem) };
 }
 
 /** A log is read by its lines, and a database by its steps. */
@@ -53,12 +53,12 @@ function errorRow(reader: Reader, { occurrences, ...seen }: ErrorCluster): Error
   };
 }
 
-function modelsPage(reader: Reader, { names, changes, limitedTo }: ModelUse): ModelsPage {
+function* modelsPage(reader: Reader, { names, changes, limitedTo }: ModelUse): Work<ModelsPage> {
   const { events, steps } = reader.index;
   return {
     names: names.slice(0, MAX_LISTED),
     limitedTo,
-    changes: top(changes.toReversed(), ({ row, ...change }) => ({
+    changes: yield* top(changes.toReversed(), ({ row, ...change }) => ({
       ...change,
       ...sighting(reader, { row, step: steps.conversation[events.step[row]] }),
       // A database says in which conversation the model changed, but not when.
@@ -67,8 +67,12 @@ function modelsPage(reader: Reader, { names, changes, limitedTo }: ModelUse): Mo
   };
 }
 
-function reviewPage(reader: Reader, review: Review): ReviewPage {
-  return { ...review, sessions: top(review.sessions, (session) => session), bars: linkedBars(reader, review.bars) };
+function* reviewPage(reader: Reader, review: Review): Work<ReviewPage> {
+  return {
+    ...review,
+    sessions: yield* top(review.sessions, (session) => session),
+    bars: linkedBars(reader, review.bars),
+  };
 }
 
 export function* insightsPage(reader: Reader, scope: Scope): Work<InsightsPage> {
@@ -80,10 +84,8 @@ export function* insightsPage(reader: Reader, scope: Scope): Work<InsightsPage> 
   yield* estimateCosts(index, index.usage.model.subarray(0, index.usage.length).keys());
   const usage = yield* usageOverTime(index, scope.hasStep);
   const used = yield* modelUse(reader, models, scope);
-  const clusters = yield* errorClusters(reader, scope);
-  const errors = yield* mapEach(clusters.slice(0, MAX_LISTED), (cluster) => errorRow(reader, cluster));
   return {
-    tools: top(yield* toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
+    tools: yield* top(yield* toolTimings(reader, scope.hasStep), (timing) => toolRow(reader, timing)),
     turns: { ...metrics, slowest: stepLink(reader, metrics.slowest) },
     time: { ...time, bars: linkedBars(reader, time.bars) },
     usage: {
@@ -91,8 +93,8 @@ export function* insightsPage(reader: Reader, scope: Scope): Work<InsightsPage> 
       bars: linkedBars(reader, usage.bars),
       answerBars: usage.answerBars && linkedBars(reader, usage.answerBars),
     },
-    errors: { total: clusters.length, items: errors },
-    models: models || used.names.length > 0 ? modelsPage(reader, used) : null,
-    review: review ? reviewPage(reader, yield* review(reader, scope.hasStep)) : null,
+    errors: yield* top(yield* errorClusters(reader, scope), (cluster) => errorRow(reader, cluster)),
+    models: models || used.names.length > 0 ? yield* modelsPage(reader, used) : null,
+    review: review ? yield* reviewPage(reader, yield* review(reader, scope.hasStep)) : null,
   };
 }

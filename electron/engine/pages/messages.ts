@@ -14,6 +14,8 @@ const ROLES: [flag: number, role: Role][] = [
   [StepFlag.Assistant, "assistant"],
 ];
 
+const ANY_ROLE = ROLES.reduce((flags, [flag]) => flags | flag, 0);
+
 const TRACE_ITEM_KINDS: number[] = [
   StepKind.Thinking,
   StepKind.Tool,
@@ -33,12 +35,13 @@ export function transcriptOf(reader: Reader, root: StepIndex): TranscriptEntry[]
     const entries: TranscriptEntry[] = [];
     const { order, depths } = reader.trace(root);
     let callDepth = Number.POSITIVE_INFINITY;
-    for (const [position, step] of order.entries()) {
+    for (let position = 0; position < order.length; position++) {
+      const step = order[position];
       // What a sub-agent says within a call is not said to the user.
       if (depths[position] > callDepth) continue;
       callDepth = steps.kind[step] === StepKind.Tool ? depths[position] : Number.POSITIVE_INFINITY;
-      for (const [flag, role] of ROLES)
-        if (steps.flags[step] & flag && steps.conversation[step] === root) entries.push({ step, role });
+      if (!(steps.flags[step] & ANY_ROLE) || steps.conversation[step] !== root) continue;
+      for (const [flag, role] of ROLES) if (steps.flags[step] & flag) entries.push({ step, role });
     }
     return entries;
   });

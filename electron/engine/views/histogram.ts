@@ -24,6 +24,7 @@ const LEVELS = LEVEL_NAMES.length + 1;
 const SAMPLES = 500;
 /** The newest rows may yet change, so they are counted afresh each time. */
 const UNSETTLED_ROWS = 64;
+const ROWS_AT_ONCE = 1 << 20;
 
 /** The span of the lanes' times, without the odd date that is years off and would squash all else into one bar. */
 function spanOf(lanes: readonly Lane[]): [from: number, to: number] | undefined {
@@ -61,9 +62,13 @@ export class Histogram {
     if (unchanged.some((count, at) => count < this.#counted[at])) this.#stepMs = 0;
   }
 
-  get data(): HistogramData | null {
+  /** Counts a moment's worth of the rows that are not counted yet, and says whether more are left. */
+  countMore(): boolean {
     const span = spanOf(this.#lanes);
-    if (!span) return null;
+    if (!span) {
+      this.#stepMs = 0;
+      return false;
+    }
     const [from, to] = span;
     if (from < this.#start || to >= this.#start + this.#stepMs * MAX_BARS) {
       const least = (to - from) / WANTED_BARS;
@@ -72,11 +77,19 @@ export class Histogram {
       this.#counts.fill(0);
       this.#counted.fill(0);
     }
+    let room = ROWS_AT_ONCE;
     for (const [at, lane] of this.#lanes.entries()) {
-      const settled = Math.max(this.#counted[at], lane.count - UNSETTLED_ROWS);
-      this.#count(this.#counts, lane, this.#counted[at], settled);
-      this.#counted[at] = settled;
+      const counted = this.#counted[at];
+      this.#counted[at] += Math.min(room, Math.max(0, lane.count - UNSETTLED_ROWS - counted));
+      this.#count(this.#counts, lane, counted, this.#counted[at]);
+      room -= this.#counted[at] - counted;
     }
+    return room === 0;
+  }
+
+  /** For when `countMore` has just left no more. */
+  get data(): HistogramData | null {
+    if (this.#stepMs === 0) return null;
     const counts = this.#counts.slice();
     for (const [at, lane] of this.#lanes.entries()) this.#count(counts, lane, this.#counted[at], lane.count);
     const length = Math.floor(counts.findLastIndex((count) => count > 0) / LEVELS) + 1;
