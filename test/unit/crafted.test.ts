@@ -44,6 +44,13 @@ test("Markdown that would stall its parser is shown as written, and a long answe
   expect(isTooIntricate(`${section.repeat(300)}\`\`\`js\n${"a[i] = b[i] * 2;\n".repeat(900)}\`\`\`\n`)).toBe(false);
 });
 
+test("a key too long to type is not offered as a field", async () => {
+  const log = await open(fileWith(`{"msg":"a","${long("a.")}":1}\n`), { format: "jsonl" });
+  const paths = (await log.session.timelines.vocabulary(log.id)).fields.map(({ path }) => path);
+  expect(paths).toContain("msg");
+  expect(paths.join("").length).toBeLessThan(100);
+});
+
 test("a stored column that is nested past the limit is damaged, and the rest is read", async () => {
   const app = chattyDatabase();
   app.save("deep", [user("Hello")], "[".repeat(50_000) + "]".repeat(50_000));
@@ -85,7 +92,7 @@ describe("any query", () => {
     "chatty/db/conversations.db",
   ])("is completed, and on %s either refused or answered with the rows that its opposite leaves", async (sample) => {
     const log = await open(sample.endsWith(".db") ? copyOf(sample) : fixture(sample));
-    const { fields } = log.session.timelines.vocabulary(log.id);
+    const { fields } = await log.session.timelines.vocabulary(log.id);
     await fc.assert(
       fc.asyncProperty(query, fc.nat(), async (text, caret) => {
         for (const completion of completionsAt(text, caret % (text.length + 1), fields))

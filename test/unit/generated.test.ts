@@ -102,7 +102,7 @@ describe.each(SAMPLES)("logs made as %s from %s", { timeout: 90_000 * EFFORT }, 
           if (!isComparable || value === "" || value.length > 1000) continue;
           // A fold takes a value out of Rust's quotes and `Some` itself.
           const found = scanned[paths[0]];
-          expect(found?.replace?.(/^(?:Some\()?"(.*)"\)?$/, "$1") ?? found, `${paths[0]} in ${line}`).toBe(
+          expect(found?.replace?.(/^(?:Some\()?"(.*)"\)?$/s, "$1") ?? found, `${paths[0]} in ${line}`).toBe(
             type === "flag" ? Number(value) : value,
           );
         }

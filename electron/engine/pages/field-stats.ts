@@ -16,6 +16,7 @@ const TIME_LIMIT_MS = 250;
 const MAX_FIELDS = 400;
 const MAX_VALUES = 50;
 const MAX_VALUE_LENGTH = 120;
+const MAX_PATH_LENGTH = 300;
 const MAX_DEPTH = 5;
 /** Stepping by the golden ratio spreads a sample evenly at any size, and never falls in step with a log's own rhythm. */
 const GOLDEN_RATIO = 0.618_033_988_749_895;
@@ -64,7 +65,7 @@ export function* fieldStats(count: number, at: (place: number) => [Reader, Row])
       ...own.map(([path, value]): [string, Json] => [queryPath(path, reader.format.payloadKey), value]),
     ];
     for (const [path, value] of named)
-      if (value !== undefined)
+      if (value !== undefined && path.length <= MAX_PATH_LENGTH)
         seen.set(path, (seen.get(path) ?? new Set()).add(value === null ? "null" : asText(value)));
     for (const [path, values] of seen) {
       const field = fields.get(path) ?? { isBuiltIn: Object.hasOwn(builtIn, path), events: 0, values: new Map() };

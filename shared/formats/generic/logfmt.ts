@@ -84,7 +84,7 @@ function decodeValue(text: string): Json {
   if (text.startsWith('"')) {
     // Go writes a control character as \x1b, which JSON does not know. Anything stranger is kept as it stands.
     const asJson = text.replace(/\\(?:x([\da-f]{2})|.)/gi, (whole, hex) => (hex ? `\\u00${hex}` : whole));
-    return tryParseJson(asJson) ?? text.replace(/^"|"$/g, "");
+    return tryParseJson(asJson) ?? text.replace(/^"(.*)"$/s, "$1");
   }
   if (text === "true" || text === "false") return text === "true";
   return /^-?(?:0|[1-9]\d*)(?:\.\d+)?$/.test(text) ? parseNumber(text) : text;
