@@ -58,6 +58,13 @@ test("the zone assumed for bare times is shown and changed, rotated files are of
   await expect.poll(rowCount).toBe(1);
 });
 
+test("--zone and --rotated reach the window", async () => {
+  const path = fileWith(stamped("2026-07-01T12:00:00"));
+  writeFileSync(`${path}.1`, stamped("2026-07-01T11:00:00"));
+  const { timeline } = await startApp(["--zone=-06:00", "--rotated", path]);
+  await textIn(timeline).toMatch(/17:00:00.*18:00:00/);
+});
+
 test("filter by (a+)+$ over a line of 40 a: the window stays live, and the run times out", async () => {
   const { page, rowCount } = await startApp([fileWith(`${"a".repeat(40)}!\nother\n`)]);
   const query = page.getByRole("combobox", { name: "Query" });

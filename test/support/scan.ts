@@ -26,7 +26,7 @@ export function scan(text: string, fields: readonly Field[], grammars: readonly 
   });
 }
 
-function byPosition(items: object[]) {
+export function byPosition(items: object[]) {
   return Object.fromEntries(
     items.flatMap((item, at) => Object.entries(item).map(([path, value]) => [path.replace("*", `${at}`), value])),
   );

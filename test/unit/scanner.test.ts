@@ -7,7 +7,7 @@ import { hashBytes } from "../../shared/scan/interner.ts";
 import { Slice } from "../../shared/scan/slice.ts";
 import { TimeReader } from "../../shared/scan/time.ts";
 import { textOf } from "../support/engine.ts";
-import { scan } from "../support/scan.ts";
+import { byPosition, scan } from "../support/scan.ts";
 
 fc.configureGlobal({ seed: 20_270_102, numRuns: 400 });
 
