@@ -6,20 +6,7 @@ import { Engine } from "../engine/engine.ts";
 import { redeem } from "../engine/exports/exports.ts";
 import { Session } from "../engine/session.ts";
 import type { Order } from "./engine-control.ts";
-
-/** However fast a log grows, a window hears of it about once a frame. */
-const NOTICE_INTERVAL_MS = 16;
-/** Each notice has the window ask and draw again, with time that reading the source could use. */
-const PROGRESS_INTERVAL_MS = 250;
-
-/** Whether a source that already shows rows is still being read, and nothing else has happened. */
-function isOnlyProgress(before: SourceStatus[], now: SourceStatus[]): boolean {
-  const isAsBefore = ({ id, phase, events }: SourceStatus, at: number): boolean =>
-    id === before[at].id &&
-    phase === before[at].phase &&
-    (phase === "indexing" ? before[at].events > 0 : events === before[at].events);
-  return now.length === before.length && now.every(isAsBefore) && now.some(({ phase }) => phase === "indexing");
-}
+import { FRAME_MS, noticeInterval } from "./notice-interval.ts";
 
 /** The engine as windows use it: a host says what is open, and each window asks about that over a channel of its own. */
 export class EngineService {
@@ -39,14 +26,14 @@ export class EngineService {
     let sent = { at: 0, sources: [] as SourceStatus[] };
     const tell = (): void => {
       const sources = session.sources();
-      const mayWait = isOnlyProgress(sent.sources, sources) && performance.now() < sent.at + PROGRESS_INTERVAL_MS;
-      timer = mayWait ? setTimeout(tell, NOTICE_INTERVAL_MS) : undefined;
+      const mayWait = performance.now() < sent.at + noticeInterval(sent.sources, sources) - FRAME_MS;
+      timer = mayWait ? setTimeout(tell, FRAME_MS) : undefined;
       if (mayWait) return;
       sent = { at: performance.now(), sources };
       void window.sourcesChanged(sources);
     };
     const session = new Session(this.engine, () => {
-      timer ??= setTimeout(tell, Math.max(0, sent.at + NOTICE_INTERVAL_MS - performance.now()));
+      timer ??= setTimeout(tell, Math.max(0, sent.at + FRAME_MS - performance.now()));
     });
     const window = createBirpc<EngineEvents, EngineApi>(apiOf(session, this.#discovery), {
       ...channel,

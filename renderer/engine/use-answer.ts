@@ -17,6 +17,8 @@ export interface Answer<Name extends Method> {
 
 /** An answer that a growing source outdates is asked for again only after this many times as long as it took. */
 const REST_FACTOR = 3;
+/** An answer may have been slow only once, for waiting on other work. */
+const MAX_REST_MS = 3000;
 
 /**
  * Asks the engine, and again whenever the arguments or the sources change. One question is under way at a time, and
@@ -33,7 +35,7 @@ export function useAnswer<Name extends Method>(
   const [answer, setAnswer] = useState<Answer<Name>>({ value: undefined, args: undefined, error: null });
   const asking = useRef({
     isBusy: false,
-    next: undefined as (() => Promise<void>) | undefined,
+    next: undefined as (() => void) | undefined,
     question: "",
     restUntil: 0,
   });
@@ -42,7 +44,9 @@ export function useAnswer<Name extends Method>(
   useEffect(() => {
     const state = asking.current;
     if (question === null || revision === null) return undefined;
-    state.next = async () => {
+    let timer: number | undefined;
+    const ask = async (): Promise<void> => {
+      Object.assign(state, { isBusy: true, next: undefined, question });
       const asked = JSON.parse(question);
       const startedAt = performance.now();
       try {
@@ -51,21 +55,16 @@ export function useAnswer<Name extends Method>(
       } catch (error) {
         if (useApp.getState().isConnected) setAnswer({ value: undefined, args: asked, error: messageOf(error) });
       }
-      state.restUntil = performance.now() + (performance.now() - startedAt) * REST_FACTOR;
-    };
-    const run = async (): Promise<void> => {
-      if (state.isBusy) return;
-      state.isBusy = true;
-      for (let next = state.next; next; next = state.next) {
-        state.next = undefined;
-        await next();
-      }
+      state.restUntil = performance.now() + Math.min(MAX_REST_MS, (performance.now() - startedAt) * REST_FACTOR);
       state.isBusy = false;
+      state.next?.();
     };
-    const rest = question === state.question && name !== "timeline" ? state.restUntil - performance.now() : 0;
-    state.question = question;
-    if (rest <= 0) void run();
-    const timer = rest > 0 ? setTimeout(run, rest) : undefined;
+    state.next = () => {
+      const rest = question === state.question && name !== "timeline" ? state.restUntil - performance.now() : 0;
+      if (rest > 0) timer = setTimeout(ask, rest);
+      else void ask();
+    };
+    if (!state.isBusy) state.next();
     return () => {
       clearTimeout(timer);
       state.next = undefined;
