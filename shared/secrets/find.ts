@@ -50,7 +50,7 @@ export const SHAPE_HINTS = [
   // These are all over a web server's log, but as commands they end in a blank or a colour code.
   ...["login", "curl"].flatMap((command) => [" ", "\x1b", "\\"].map((end) => command + end)),
 ];
-const SHAPE_HINT = new RegExp(`${SHAPE_HINTS.join("|").replace(/[.\\]/g, "\\$&")}|<[pstaPSTA]`);
+export const SHAPE_HINT = new RegExp(`${SHAPE_HINTS.join("|").replace(/[.\\]/g, "\\$&")}|<[pstaPSTA]`);
 const NAME_HINT = new RegExp(SENSITIVE_PART, "gi");
 const NAME_CHARACTER = /[\w-]/;
 const SEPARATOR =

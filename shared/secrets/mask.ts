@@ -1,7 +1,7 @@
 import { type Fields, isFields, type Json, printJson } from "../model/json.ts";
 import { withoutEscapes } from "../scan/clean.ts";
-import { findSecrets } from "./find.ts";
-import { isSecretValue, MAX_NAME_LENGTH, type Sensitivity, sensitivityOf } from "./names.ts";
+import { findSecrets, SHAPE_HINT } from "./find.ts";
+import { isSecretValue, MAX_NAME_LENGTH, SENSITIVE_PART, type Sensitivity, sensitivityOf } from "./names.ts";
 
 /** What stands in a secret's place. */
 export const HIDDEN = "[hidden]";
@@ -10,6 +10,9 @@ export const HIDDEN = "[hidden]";
 const SPELLED_COLOUR = /\\{1,8}(?:u001b|u\{1b\}|x1b)\[[\d;]*[mK]/gi;
 /** Some JSON writers escape signs such as `=` and `&`. Quotes and backslashes stay escaped. */
 const SPELLED_SIGN = /\\{1,8}u00(?!22|5c|7f)([2-7][\da-f])/gi;
+
+/** Nothing is masked in a record whose text has no match of this: no hint, and no escape that could spell one. */
+export const MASKABLE = new RegExp(`${SHAPE_HINT.source}|${SENSITIVE_PART.source}|\\\\[ux/]`, "i");
 
 /** Escapes may stand between a name and its value, or within a secret. */
 function plainly(text: string): string {

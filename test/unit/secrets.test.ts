@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { printJson } from "../../shared/model/json.ts";
-import { maskFields, maskRaw, maskText } from "../../shared/secrets/mask.ts";
+import { MASKABLE, maskFields, maskRaw, maskText } from "../../shared/secrets/mask.ts";
 import { assistant, chattyDatabase, toolCall, user } from "../support/database.ts";
 import { fileWith, open } from "../support/engine.ts";
 import { tallow, tallowSession } from "../support/logs.ts";
@@ -117,4 +117,10 @@ test("nothing that the engine hands out holds a secret until the user reveals it
     expect(everything()).not.toContain("[hidden]");
   }
   app.database.close();
+});
+
+test.each(LEAKS)("a record with %j can be told from its text to need masking", (text) => {
+  const spelled = text.replace(/./gs, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  for (const raw of [text, printJson({ text }), printJson({ text }).replaceAll("/", "\\/"), `{"text":"${spelled}"}`])
+    expect(raw).toMatch(MASKABLE);
 });

@@ -1,6 +1,7 @@
 import type { Fields } from "../../../shared/model/json.ts";
 import type { Row } from "../../../shared/model/tables.ts";
-import { HIDDEN, maskFields, maskRaw } from "../../../shared/secrets/mask.ts";
+import type { Sought } from "../../../shared/query/syntax.ts";
+import { HIDDEN, MASKABLE, maskFields, maskRaw } from "../../../shared/secrets/mask.ts";
 import type { Store } from "../sources/store.ts";
 
 const KEY_START = /-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----$/;
@@ -21,6 +22,9 @@ function isLineOfKey(store: Store, row: Row, { text }: Fields): boolean {
   }
   return false;
 }
+
+/** Finds every record that masking may change: those with a hint, and those that end as a line of a key does. */
+export const MAY_BE_MASKED: Sought = { type: "regex", source: `${MASKABLE.source}|[a-z\\d+/=]\\s*$`, flags: "i" };
 
 export function maskedFields(store: Store, row: Row): Fields {
   const fields = store.fields(row);

@@ -5,7 +5,7 @@ import { copyOf, subtract } from "../../../shared/query/sieves.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { withoutEscapes } from "../../../shared/scan/clean.ts";
 import { HIDDEN } from "../../../shared/secrets/mask.ts";
-import { maskedFields, maskedRaw } from "../pages/masked-record.ts";
+import { MAY_BE_MASKED, maskedFields, maskedRaw } from "../pages/masked-record.ts";
 import type { Store } from "../sources/store.ts";
 
 function isRegex(term: Sought): boolean {
@@ -44,6 +44,9 @@ export async function testMasked(store: Store, term: Sought, first: Row, mask: U
     subtract(mask, leaking);
   }
   await store.test([term], first, mask);
+  // Masking a record is slow, and the workers can tell that most have nothing to mask.
+  const doubtful = copyOf(mask);
+  if (doubtful.includes(1)) await store.test([MAY_BE_MASKED], first, doubtful);
   const isKept = isMatchOwedToNoSecret(store, term);
-  for (let at = mask.indexOf(1); at >= 0; at = mask.indexOf(1, at + 1)) if (!isKept(first + at)) mask[at] = 0;
+  for (let at = doubtful.indexOf(1); at >= 0; at = doubtful.indexOf(1, at + 1)) if (!isKept(first + at)) mask[at] = 0;
 }
