@@ -6,12 +6,20 @@ import type { Bookmark, Kept, Preferences } from "./settings.ts";
 /** `restarting` after it died, and `failed` once it has died too often to try again unasked. A browser can find it `unreachable`. */
 export type EngineHealth = "running" | "restarting" | "failed" | "unreachable";
 
+export interface Arrangement {
+  source: SourceId;
+  query: string;
+  isMerged: boolean;
+}
+
 export interface HostState extends Kept {
   formats: { id: string; name: string; storage: "log" | "database" }[];
   /** The folders whose sources are listed. */
   folders: string[];
   /** What was opened or asked for last, and a count that tells one such request from the next. */
   front: (({ source: SourceId } | { folder: string }) & { request: number }) | null;
+  /** How the sources that were reopened from the last run were left. */
+  restored: Arrangement[];
   engine: EngineHealth;
   /** A message about the app itself, such as settings that could not be read. */
   warning: string | null;
@@ -31,6 +39,7 @@ export interface HostRequests {
   closeSource(source: SourceId): void;
   /** Reads a source anew. An option that is undefined goes back to its default, and one that is absent stays. */
   setReading(source: SourceId, changed: ReadingOptions): void;
+  keepArrangements(arrangements: Arrangement[]): void;
   setPreferences(changed: Partial<Preferences>): void;
   openUrl(url: string): void;
   setBookmark(bookmark: Bookmark): void;
@@ -65,6 +74,7 @@ export const HOST_REQUESTS = [
   "openDemo",
   "closeSource",
   "setReading",
+  "keepArrangements",
   "setPreferences",
   "openUrl",
   "setBookmark",

@@ -215,6 +215,11 @@ export interface ConversationRow extends StepCounts {
   isDamaged: boolean;
 }
 
+export interface ConversationsPage extends Page<ConversationRow> {
+  /** Why the source has more than these. */
+  remark: string | null;
+}
+
 /** A whole tree without its words, one entry a step, in reading order. The conversation itself comes first. */
 export interface TraceShape {
   ref: ConversationRef;
@@ -300,6 +305,8 @@ export interface TimelineApi {
   goTo(view: ViewSpec, target: GoToTarget): Landing | null;
   /** The matches of a second query within a view. */
   find(view: ViewSpec, query: string, position: number | null): Found;
+  /** Where a /regex/ matches in each of these texts. A window cannot stop a pattern that takes too long, and the engine can. */
+  matchesIn(regex: string, texts: string[]): [start: number, end: number][][];
   /** It wraps round at either end. */
   nextMatch(view: ViewSpec, query: string, from: number, direction: 1 | -1): Promise<Landing | null>;
   histogram(view: ViewSpec): Promise<HistogramData | null>;
@@ -325,7 +332,7 @@ export interface SourceApi {
   /** The event that began a step. */
   eventOf(ref: StepRef): EventRef | null;
   /** Newest first. */
-  conversations(source: SourceId, start: number, count: number): Page<ConversationRow>;
+  conversations(source: SourceId, start: number, count: number): ConversationsPage;
   trace(ref: ConversationRef): TraceShape | null;
   stepRows(ref: ConversationRef, steps: number[]): StepRow[];
   step(ref: StepRef, isWhole?: boolean): StepDetail | null;

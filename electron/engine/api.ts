@@ -32,6 +32,7 @@ const TIMELINE_METHODS: Record<keyof TimelineApi, true> = {
   positionOf: true,
   goTo: true,
   find: true,
+  matchesIn: true,
   nextMatch: true,
   histogram: true,
   fields: true,

@@ -117,11 +117,12 @@ export class Session implements Protocol.SourceApi {
     });
   }
 
-  conversations(source: Protocol.SourceId, start: number, count: number): Protocol.Page<Protocol.ConversationRow> {
+  conversations(source: Protocol.SourceId, start: number, count: number): Protocol.ConversationsPage {
     const reader = this.reader(source);
-    return pageOf(reader ? conversationRoots(reader) : [], start, count, (root) =>
+    const page = pageOf(reader ? conversationRoots(reader) : [], start, count, (root) =>
       conversationRow(reader as Reader, root),
     );
+    return { ...page, remark: reader?.format.conversations?.remark?.(reader.index) || null };
   }
 
   trace(ref: Protocol.ConversationRef): Protocol.TraceShape | null {

@@ -4,6 +4,7 @@ import { asText } from "../../shared/model/json.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { bisect } from "../../shared/model/table.ts";
 import type { Row } from "../../shared/model/tables.ts";
+import { rangesOf } from "../../shared/model/text.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import type * as Protocol from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
@@ -20,6 +21,7 @@ import { Finder } from "./views/finder.ts";
 import { scopeOfView } from "./views/scope.ts";
 import { Search } from "./views/search.ts";
 import { View } from "./views/view.ts";
+import { guardedBy } from "./workers/jobs.ts";
 
 const MAX_CELL_LENGTH = 200;
 const MAX_COPIED_ROWS = 200_000;
@@ -131,6 +133,17 @@ export class Timelines implements Protocol.TimelineApi {
       progress,
       error,
     };
+  }
+
+  matchesIn(regex: string, texts: string[]): [start: number, end: number][][] {
+    const term = parseQuery(regex);
+    if (term?.type !== "regex") throw new InputError("this is not a /regex/");
+    const pattern = new RegExp(term.source, `${term.flags}g`);
+    const ranges: [number, number][][] = [];
+    guardedBy([term], () => {
+      for (const text of texts) ranges.push(rangesOf(pattern, text));
+    });
+    return ranges;
   }
 
   async nextMatch(

@@ -35,6 +35,7 @@ export class AppHost {
       formats: FORMATS.map(({ id, name, storage }) => ({ id, name, storage })),
       folders: this.#engine.folders,
       front: workspace.front,
+      restored: workspace.restored,
       engine: this.#engine.health,
       warning: workspace.problem ?? settings.problem,
     };
@@ -49,6 +50,7 @@ export class AppHost {
       openDemo: () => workspace.openDemo(),
       closeSource: (source) => workspace.close(source),
       setReading: (source, changed) => workspace.setReading(source, readingSchema.parse(changed)),
+      keepArrangements: (arrangements) => workspace.keepArrangements(arrangements),
       openUrl: (url) => workspace.openFiles([url].filter(isUrl)),
       ...keepingRequests((change) => this.keep(change)),
     };

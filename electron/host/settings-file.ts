@@ -30,6 +30,7 @@ const settingsSchema = z.object({
   openSources: z.array(z.extend(readingSchema, { path: z.string() })),
   // Absent from older files.
   openFolders: z._default(z.array(z.string()), []),
+  arrangements: z._default(z.array(z.object({ path: z.string(), query: z.string(), isMerged: z.boolean() })), []),
   window: z.object({ width: z.number(), height: z.number(), isMaximized: z.boolean() }),
 }) satisfies z.ZodMiniType<Kept>;
 
@@ -44,6 +45,7 @@ const DEFAULTS: Settings = {
   recentQueries: [],
   openSources: [],
   openFolders: [],
+  arrangements: [],
   window: { width: 1440, height: 900, isMaximized: false },
 };
 

@@ -1,8 +1,9 @@
 import { createReadStream, readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import type { HostState } from "../../shared/host.ts";
+import type { Arrangement, HostState } from "../../shared/host.ts";
 import { isUrl } from "../../shared/model/address.ts";
 import type { ReadingOptions, SourceId, SourceRequest } from "../../shared/protocol.ts";
+import { maskText } from "../../shared/secrets/mask.ts";
 import { realPathOf, statsOf } from "../engine/sources/bytes.ts";
 import { reasonFor } from "../engine/sources/reasons.ts";
 import { pipeAt, Spool } from "../engine/sources/spool.ts";
@@ -15,6 +16,7 @@ const DEMO_FOLDER = join(import.meta.dirname, "../demo");
 /** Which sources are open, and which were. */
 export class Workspace {
   front: HostState["front"] = null;
+  restored: Arrangement[] = [];
   /** Why a stream is no longer read. */
   problem: string | null = null;
   readonly #engine: EngineControl;
@@ -53,9 +55,23 @@ export class Workspace {
 
   /** Opens what was open when the app last closed. */
   restore(): void {
-    const { openFolders, openSources } = this.#settings.current;
+    const { openFolders, openSources, arrangements } = this.#settings.current;
     this.#list(openFolders);
     this.#openAll(openSources);
+    const open = [...this.#engine.sources.values()];
+    this.restored = arrangements.flatMap(({ path, ...kept }) =>
+      open.filter((request) => request.path === path).map(({ id }) => ({ ...kept, source: id })),
+    );
+  }
+
+  /** A query that holds a secret is not written down. */
+  keepArrangements(current: readonly Arrangement[]): void {
+    const arrangements = current.flatMap(({ source, query, isMerged }) => {
+      const path = this.#engine.sources.get(source)?.path;
+      return path === undefined ? [] : [{ path, query: maskText(query) === query ? query : "", isMerged }];
+    });
+    if (JSON.stringify(arrangements) !== JSON.stringify(this.#settings.current.arrangements))
+      this.#settings.update(() => ({ arrangements }));
   }
 
   #openStandardInput(reading: ReadingOptions): void {

@@ -25,42 +25,44 @@ function Workbench(): ReactNode {
   };
   return (
     <>
-      <Group className="panes" onLayoutChanged={keepSizes}>
-        <Panel
-          defaultSize={sidebarWidth}
-          onResize={({ inPixels }) => Object.assign(sizes.current, { sidebarWidth: Math.round(inPixels) })}
-          minSize={180}
-          maxSize={480}
-          groupResizeBehavior="preserve-pixel-size"
-        >
-          <Sidebar />
-        </Panel>
-        <Separator className="splitter" aria-label="Sidebar width" />
-        <Panel minSize={600}>
-          <main className="column">
-            {hasSource && <TopBar />}
-            <Banners />
-            {hasSource ? (
-              <Group className="panes" onLayoutChanged={keepSizes}>
-                <Panel minSize={360}>
-                  <SourceView />
-                </Panel>
-                <Separator className="splitter" aria-label="Inspector width" />
-                <Panel
-                  defaultSize={`${inspectorShare}%`}
-                  onResize={({ asPercentage }) => Object.assign(sizes.current, { inspectorShare: asPercentage })}
-                  minSize={240}
-                  maxSize="65%"
-                >
-                  <Inspector />
-                </Panel>
-              </Group>
-            ) : (
-              <Start key={folder} folder={folder} />
-            )}
-          </main>
-        </Panel>
-      </Group>
+      <main className="column grow">
+        <Group className="panes" onLayoutChanged={keepSizes}>
+          <Panel
+            defaultSize={sidebarWidth}
+            onResize={({ inPixels }) => Object.assign(sizes.current, { sidebarWidth: Math.round(inPixels) })}
+            minSize={180}
+            maxSize={480}
+            groupResizeBehavior="preserve-pixel-size"
+          >
+            <Sidebar />
+          </Panel>
+          <Separator className="splitter" aria-label="Sidebar width" />
+          <Panel minSize={600}>
+            <div className="column">
+              {hasSource && <TopBar />}
+              <Banners />
+              {hasSource ? (
+                <Group className="panes" onLayoutChanged={keepSizes}>
+                  <Panel minSize={360}>
+                    <SourceView />
+                  </Panel>
+                  <Separator className="splitter" aria-label="Inspector width" />
+                  <Panel
+                    defaultSize={`${inspectorShare}%`}
+                    onResize={({ asPercentage }) => Object.assign(sizes.current, { inspectorShare: asPercentage })}
+                    minSize={240}
+                    maxSize="65%"
+                  >
+                    <Inspector />
+                  </Panel>
+                </Group>
+              ) : (
+                <Start key={folder} folder={folder} />
+              )}
+            </div>
+          </Panel>
+        </Group>
+      </main>
       {hasSource && <StatusBar />}
     </>
   );

@@ -9,7 +9,7 @@ import { host } from "../engine/host.ts";
 import { ExportProgress } from "../exports/export-progress.tsx";
 import { showTab } from "../state/actions.ts";
 import { activeSource, useApp, usePreference } from "../state/store.ts";
-import { setQuery } from "../state/timeline.ts";
+import { refineQuery } from "../state/timeline.ts";
 import { runCommand } from "./commands.ts";
 import { ZoneChoice } from "./zone-choice.tsx";
 
@@ -42,7 +42,7 @@ export function StatusBar(): ReactNode {
   const isDatabase = source.format?.storage === "database";
 
   function showUnparsed(id: number): void {
-    setQuery(id, isDatabase ? "has:problem" : "kind:unparsed");
+    refineQuery(id, isDatabase ? "has:problem" : "kind:unparsed");
     showTab("Timeline");
   }
 

@@ -53,7 +53,12 @@ export function TopBar(): ReactNode {
         {isHeld ? <Pause /> : <span className="dot" />}
         {isHeld ? "Paused" : "Following"}
       </button>
-      <Button className="button muted" aria-label="Commands" onClick={() => runCommand("palette")}>
+      <Button
+        className="button muted"
+        aria-label={`Commands ${keyLabel("Mod+k")}`}
+        title="Commands"
+        onClick={() => runCommand("palette")}
+      >
         <SquareChevronRight /> <span className="when-roomy">Commands {keyLabel("Mod+k")}</span>
       </Button>
     </div>

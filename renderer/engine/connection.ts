@@ -45,6 +45,7 @@ function hostChanged(state: HostState): void {
       past: [],
       future: [],
       conversations: {},
+      comparisons: {},
     });
   }
 }

@@ -1,5 +1,5 @@
 import { ArrowLeftRight, GitCompare } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { Comparison, Side } from "../../shared/findings.ts";
 import {
   type ComparedRow,
@@ -13,6 +13,7 @@ import { orderLines } from "../../shared/insights/order-diff.ts";
 import { formatCount } from "../../shared/model/units.ts";
 import type { SourceStatus } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
+import { setComparison } from "../state/actions.ts";
 import { useApp } from "../state/store.ts";
 import { IconButton } from "../ui/controls.tsx";
 import { Empty, Loading } from "../ui/empty.tsx";
@@ -61,8 +62,12 @@ function List({ heading, items }: { heading: string; items: ReactNode[] }): Reac
 function Report({ comparison }: { comparison: Comparison }): ReactNode {
   const { tools, order } = comparison;
   return (
-    <div className="findings-scroller comparison">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and holds nothing else to focus
+    <section className="findings-scroller comparison" aria-label="Comparison" tabIndex={0}>
       <Table name="Figures" rows={figureRows(comparison)} />
+      {promptGroups(comparison).map(([heading, prompts]) => (
+        <List key={heading} heading={heading} items={prompts.map((prompt) => <li key={prompt}>{prompt}</li>)} />
+      ))}
       {findingGroups(comparison).map(([heading, changes]) => (
         <List
           key={heading}
@@ -79,9 +84,6 @@ function Report({ comparison }: { comparison: Comparison }): ReactNode {
             </li>
           ))}
         />
-      ))}
-      {promptGroups(comparison).map(([heading, prompts]) => (
-        <List key={heading} heading={heading} items={prompts.map((prompt) => <li key={prompt}>{prompt}</li>)} />
       ))}
       {tools.length > 0 && <Table name="Tools" rows={toolRows(comparison)} />}
       <section aria-label="Event order">
@@ -100,7 +102,7 @@ function Report({ comparison }: { comparison: Comparison }): ReactNode {
           <p className="muted">{NO_ORDER}</p>
         )}
       </section>
-    </div>
+    </section>
   );
 }
 
@@ -108,7 +110,12 @@ export function Compare({ source, children }: { source: SourceStatus; children: 
   const other = useApp(({ sources }) =>
     sources.find(({ id, format }) => id !== source.id && format?.id === source.format?.id),
   );
-  const [[before, after], setSides] = useState<[Side, Side]>([{ source: (other ?? source).id }, { source: source.id }]);
+  const chosen = useApp(({ comparisons, sources }) => {
+    const sides = comparisons[source.id]?.sides;
+    return sides?.every((side) => sources.some(({ id }) => id === side.source)) ? sides : undefined;
+  });
+  const [before, after] = chosen ?? [{ source: (other ?? source).id }, { source: source.id }];
+  const setSides = (sides: [Side, Side]): void => setComparison(source.id, { isShown: true, sides });
   const isSame = JSON.stringify(before) === JSON.stringify(after);
   const { value, args, error } = useAnswer("compare", isSame ? null : [before, after], [before.source, after.source]);
 
@@ -128,7 +135,7 @@ export function Compare({ source, children }: { source: SourceStatus; children: 
   return (
     <>
       <div className="toolbar">{children}</div>
-      <div className="toolbar">
+      <div className="toolbar sides">
         <SidePicker label="Before" side={before} onPick={(side) => setSides([side, after])} />
         <IconButton icon={ArrowLeftRight} label="Swap the sides" onClick={() => setSides([after, before])} />
         <SidePicker label="After" side={after} onPick={(side) => setSides([before, side])} />

@@ -1,12 +1,15 @@
 import "./findings.css";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import type { SourceStatus } from "../../shared/protocol.ts";
+import { setComparison } from "../state/actions.ts";
+import { useApp } from "../state/store.ts";
 import { Button } from "../ui/controls.tsx";
 import { Compare } from "./compare.tsx";
 import { FindingList } from "./finding-list.tsx";
 
 export function Findings({ source }: { source: SourceStatus }): ReactNode {
-  const [isComparing, setIsComparing] = useState(false);
+  const isComparing = useApp(({ comparisons }) => comparisons[source.id]?.isShown === true);
+  const setIsComparing = (isShown: boolean): void => setComparison(source.id, { isShown });
   const View = isComparing ? Compare : FindingList;
   return (
     <div className="column findings">

@@ -1,8 +1,8 @@
 import type { Link } from "../../shared/insights/page.ts";
 import { andTerm } from "../../shared/query/edit.ts";
 import { selectStep, showTab } from "../state/actions.ts";
-import { activeSource, useApp } from "../state/store.ts";
-import { setQuery, shapingOf, showInTimeline, viewOf } from "../state/timeline.ts";
+import { activeSource, shapingOf, useApp } from "../state/store.ts";
+import { refineQuery, showInTimeline, viewOf } from "../state/timeline.ts";
 
 /** Adds terms to the query that the figures obey. */
 export function narrow(terms: string): void {
@@ -10,7 +10,7 @@ export function narrow(terms: string): void {
   const source = activeSource(state)?.id;
   if (source === undefined) return;
   const { query } = viewOf([source], shapingOf(state, source));
-  if (!` ${query} `.includes(` ${terms} `)) setQuery(source, andTerm(query, terms));
+  if (!` ${query} `.includes(` ${terms} `)) refineQuery(source, andTerm(query, terms));
 }
 
 export function openLink(link: Link): void {

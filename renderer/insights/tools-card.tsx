@@ -5,7 +5,7 @@ import { formatCount, formatDuration, plural } from "../../shared/model/units.ts
 import { BarChart } from "./bar-chart.tsx";
 import { Card, formatted, LeftOut, LinkTo, Meter, Remark, Unknown } from "./parts.tsx";
 
-const TIMES = { Total: "totalMs", p50: "p50Ms", p95: "p95Ms", Max: "maxMs" } as const;
+const TIMES = { Total: "totalMs", p50: "p50Ms", p95: "p95Ms" } as const;
 
 function bandName(band: number): string {
   const [start, end] = BAND_STARTS_MS.slice(band, band + 2).map(formatDuration);
@@ -53,6 +53,15 @@ function Row({ tool, longestMs }: { tool: ToolRow; longestMs: number }): ReactNo
       {Object.values(TIMES).map((key) => (
         <td key={key}>{formatted(tool[key], formatDuration) ?? <Unknown />}</td>
       ))}
+      <td>
+        {tool.maxMs === null ? (
+          <Unknown />
+        ) : (
+          <LinkTo link={tool.links.slowest} label={`${formatDuration(tool.maxMs)}: show the slowest ${tool.name} call`}>
+            {formatDuration(tool.maxMs)}
+          </LinkTo>
+        )}
+      </td>
       <td className="distribution">
         <Distribution tool={tool} />
       </td>
@@ -70,7 +79,7 @@ export function ToolsCard({ tools }: { tools: Top<ToolRow> }): ReactNode {
           <table>
             <thead>
               <tr>
-                {["Tool", "Calls", "Failed", "Unfinished", ...Object.keys(TIMES)].map((heading) => (
+                {["Tool", "Calls", "Failed", "Unfinished", ...Object.keys(TIMES), "Max"].map((heading) => (
                   <th key={heading}>{heading}</th>
                 ))}
                 <th title="How many calls took how long. Each band is about three times the one before.">

@@ -60,9 +60,13 @@ function SectionView({ section, whole }: { section: Section; whole(): Promise<Se
     return (
       <div className={`note ${section.tone}`}>
         <h3>{section.title}</h3>
-        <p>
-          <LogText text={section.text} />
-        </p>
+        {inOrder(
+          section.text.split("\n").map((paragraph) => (
+            <p key={paragraph}>
+              <LogText text={paragraph} />
+            </p>
+          )),
+        )}
       </div>
     );
   }

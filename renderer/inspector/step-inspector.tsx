@@ -24,6 +24,10 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
 
   const [shown] = args;
   const { row, path, start, usage, events, linkedFile } = detail;
+  // One line of a file may hold many records.
+  const [began, ended] = events;
+  const places =
+    ended && ended.line !== null && ended.line === began.line && ended.file === began.file ? [began] : events;
   const used = factsSection("Usage", {
     Input: measure(usage.input, formatCount),
     "Cache read": measure(usage.cacheRead, formatCount),
@@ -41,23 +45,28 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
   return (
     <article key={`${shown.source} ${shown.conversation} ${shown.step}`}>
       <h2>
-        <span>
+        <span className="title" title={row.name}>
           <LogText text={row.name} />
         </span>
         <Badges badges={row.status === "ok" && row.badges.length === 0 ? [{ text: "ok", tone: "good" }] : row.badges} />
       </h2>
-      <p className="muted">
-        {dotted(path.join(" › "), start !== null && fullTime(start, zone), measure(row.durationMs, formatDuration))}
-      </p>
+      <p className="muted">{dotted(path.join(" › "), measure(row.durationMs, formatDuration))}</p>
+      {start !== null && <p className="muted">{fullTime(start, zone)}</p>}
       <div className="actions">
         {linkedFile && (
           <Button className="button primary" title={linkedFile} onClick={openLinked}>
             <FileSearch /> Open dump
           </Button>
         )}
-        {events.map(({ ref, line, file, kind }) => (
-          <Button key={ref.offset} title={`Show this ${kind} in the timeline`} onClick={() => showInTimeline(ref)}>
-            {line === null ? `Raw message ${ref.offset}` : sentence(formatLine({ line, file }))}
+        {places.map(({ ref, line, file, kind }) => (
+          <Button
+            key={`${ref.generation} ${ref.offset}`}
+            title={`Show this ${kind} in the timeline`}
+            onClick={() => showInTimeline(ref)}
+          >
+            <span className="clipped">
+              {line === null ? `Raw message ${ref.offset}` : sentence(formatLine({ line, file }))}
+            </span>
           </Button>
         ))}
       </div>

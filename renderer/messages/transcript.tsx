@@ -23,7 +23,7 @@ const MAX_SHOWN_LENGTH = 4000;
 
 function figuresOf(message: MessageRow): string[] {
   return [
-    measure(message.bytes, formatBytes),
+    message.bytes ? formatBytes(message.bytes) : "",
     message.traceItems > 0 ? plural(message.traceItems, "trace item") : "",
     measure(message.durationMs, formatDuration),
     describeTokens(message),

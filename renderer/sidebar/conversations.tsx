@@ -1,14 +1,14 @@
 import { CornerDownRight } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useRef } from "react";
-import { dotted } from "../../shared/model/phrase.ts";
+import { dotted, sentence } from "../../shared/model/phrase.ts";
 import { formatCount, plural } from "../../shared/model/units.ts";
 import type { ConversationRow, FormatInfo, SourceId } from "../../shared/protocol.ts";
 import { withTerm } from "../../shared/query/edit.ts";
 import { engine } from "../engine/connection.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { sameConversation, showConversation } from "../state/actions.ts";
-import { activeSource, tabOf, useApp, usePreference } from "../state/store.ts";
-import { setQuery, shapingOf } from "../state/timeline.ts";
+import { activeSource, shapingOf, tabOf, useApp, usePreference } from "../state/store.ts";
+import { refineQuery } from "../state/timeline.ts";
 import { useConversation } from "../state/use-conversation.ts";
 import { rowAfterKey } from "../ui/list-keys.ts";
 import { type ListHandle, LongList } from "../ui/long-list.tsx";
@@ -37,9 +37,9 @@ export function Conversations({ source, nouns }: Props): ReactNode {
   const currentAt = page.items.findIndex(isCurrent);
 
   function choose({ ref, id }: ConversationRow): void {
-    showConversation(ref);
     // The timeline shows a conversation by filtering for it.
-    if (isInTimeline) setQuery(source, withTerm(shapingOf(useApp.getState(), source).query, nouns.conversation, id));
+    if (isInTimeline) refineQuery(source, withTerm(shapingOf(useApp.getState(), source).query, nouns.conversation, id));
+    showConversation(ref, undefined, isInTimeline ? "walk" : "click");
   }
 
   async function walk(event: KeyboardEvent): Promise<void> {
@@ -53,8 +53,13 @@ export function Conversations({ source, nouns }: Props): ReactNode {
   return (
     <>
       <h2 className="heading">
-        {nouns.conversation}s <span>{formatCount(page.total)}</span>
+        {nouns.conversation}s{" "}
+        <span>
+          {formatCount(page.total)}
+          {page.remark && "+"}
+        </span>
       </h2>
+      {page.remark && <p className="side-remark muted">{sentence(page.remark)}.</p>}
       <LongList
         ref={list}
         role="listbox"

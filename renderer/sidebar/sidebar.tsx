@@ -7,16 +7,19 @@ import { formatCompact, formatCount, plural } from "../../shared/model/units.ts"
 import type { SourceId, SourceStatus } from "../../shared/protocol.ts";
 import { runCommand } from "../app/commands.ts";
 import { host } from "../engine/host.ts";
+import { useAnswer } from "../engine/use-answer.ts";
 import { showSource } from "../state/actions.ts";
 import { activeSource, useApp } from "../state/store.ts";
 import { setMerged } from "../state/timeline.ts";
 import { Button, IconButton } from "../ui/controls.tsx";
 import { useNow } from "../ui/use-now.ts";
+import { LogText } from "../ui/words.tsx";
 import { Bookmarks } from "./bookmarks.tsx";
 import { Conversations } from "./conversations.tsx";
 
 /** A source counts as live for this long after it changed. */
 const LIVE_MS = 15_000;
+const UUID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}/i;
 
 function describe({ phase, trouble, format, events, conversations, progress }: SourceStatus): string {
   if (phase === "waiting") return trouble === null ? "waiting for the file" : "not reachable";
@@ -32,6 +35,13 @@ function describe({ phase, trouble, format, events, conversations, progress }: S
       );
 }
 
+/** A file that is named by an id goes by the title of its one conversation. */
+function useTitle({ id, name, conversations }: SourceStatus): string | undefined {
+  const isNameless = conversations === 1 && UUID.test(name);
+  const { value } = useAnswer("conversations", isNameless ? [id, 0, 1] : null, [id]);
+  return isNameless ? value?.items[0]?.title : undefined;
+}
+
 function SourceItem({
   source,
   isActive,
@@ -41,6 +51,7 @@ function SourceItem({
   isActive: boolean;
   merged: SourceId[];
 }): ReactNode {
+  const title = useTitle(source);
   const liveUntil = (source.changedAt ?? 0) + LIVE_MS;
   const isLive = useNow(1000, liveUntil) < liveUntil;
   return (
@@ -62,7 +73,9 @@ function SourceItem({
         title={source.path ?? undefined}
         onClick={() => showSource(source.id)}
       >
-        <span className="clipped">{source.name}</span>
+        <span className="clipped">
+          <LogText text={title ?? source.name} />
+        </span>
         {isLive && (
           <span className="live good">
             <span className="dot" /> live

@@ -3,6 +3,7 @@ import type { ListedSource } from "../../shared/discovery.ts";
 import { formatBytes } from "../../shared/model/units.ts";
 import { usePreference } from "../state/store.ts";
 import { age, fullTime } from "../ui/time.ts";
+import type { Highlight } from "../ui/words.tsx";
 import { LogText } from "../ui/words.tsx";
 
 export function SourceHead(): ReactNode {
@@ -21,7 +22,7 @@ interface Props extends HTMLAttributes<HTMLDivElement> {
   source: ListedSource;
   /** The folder that is listed, which paths need not repeat. */
   within: string | null;
-  highlight: RegExp | undefined;
+  highlight: Highlight | undefined;
 }
 
 export function SourceRow({ source, within, highlight, ...rest }: Props): ReactNode {

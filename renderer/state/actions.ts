@@ -2,11 +2,13 @@ import type { ConversationRef, EventRef, SourceId, StepRef } from "../../shared/
 import { engine } from "../engine/connection.ts";
 import {
   type AppState,
+  type Comparing,
   isPaused,
   lastSource,
   leadOf,
   type Question,
   type Selection,
+  shapingOf,
   type Tab,
   tabOf,
   useApp,
@@ -36,7 +38,21 @@ function here(state: AppState): Visit {
   };
 }
 
-function arriveAt(state: AppState, { source, tab, selection, conversation }: Visit): Partial<AppState> {
+function hereWithFilter(state: AppState): Visit {
+  const visit = here(state);
+  const { query, isFilterOff } = shapingOf(state, visit.source ?? 0);
+  return { ...visit, filter: { query, isFilterOff } };
+}
+
+function leaving({ past }: AppState, visit: Visit): Partial<AppState> {
+  return { past: [...past.slice(1 - MAX_HISTORY), visit], future: [] };
+}
+
+export function rememberFilter(): void {
+  useApp.setState((state) => leaving(state, hereWithFilter(state)));
+}
+
+function arriveAt(state: AppState, { source, tab, selection, conversation, filter }: Visit): Partial<AppState> {
   const step = selection?.step;
   const conversations = { ...state.conversations, ...(source !== null && { [source]: conversation }) };
   if (step) conversations[step.source] = { source: step.source, conversation: step.conversation };
@@ -47,6 +63,10 @@ function arriveAt(state: AppState, { source, tab, selection, conversation }: Vis
     tabs: source !== null && tab ? { ...state.tabs, [source]: tab } : state.tabs,
     paused: source !== null && selection ? { ...state.paused, [leadOf(state, source)]: true } : state.paused,
     conversations,
+    ...(source !== null &&
+      filter && {
+        shapings: { ...state.shapings, [leadOf(state, source)]: { ...shapingOf(state, source), ...filter } },
+      }),
   };
 }
 
@@ -60,7 +80,7 @@ function go(visit: Partial<Visit>, move: Move): void {
       conversation: state.conversations[visit.source ?? here(state).source ?? 0],
       ...visit,
     }),
-    ...(move !== "walk" && { past: [...state.past.slice(1 - MAX_HISTORY), here(state)], future: [] }),
+    ...(move !== "walk" && leaving(state, here(state))),
     reveals: state.reveals + Number(move === "jump"),
   }));
 }
@@ -91,8 +111,8 @@ export function selectStep(step: StepRef, move: Move, visit: Partial<Visit> = {}
     .then((event) => complete(selection, { event }));
 }
 
-export function showConversation(ref: ConversationRef, tab?: Tab): void {
-  go({ source: ref.source, conversation: ref, selection: null, ...(tab && { tab }) }, "click");
+export function showConversation(ref: ConversationRef, tab?: Tab, move: Move = "click"): void {
+  go({ source: ref.source, conversation: ref, selection: null, ...(tab && { tab }) }, move);
 }
 
 export function showSource(source: SourceId): void {
@@ -125,7 +145,7 @@ export function travel(direction: "back" | "forward"): void {
     return {
       ...arriveAt(state, visit),
       [from]: state[from].slice(0, -1),
-      [to]: [...state[to], here(state)],
+      [to]: [...state[to], visit.filter ? hereWithFilter(state) : here(state)],
       reveals: state.reveals + 1,
     };
   });
@@ -135,6 +155,12 @@ export function setPaused(source: SourceId, paused: boolean): void {
   useApp.setState((state) =>
     isPaused(state, source) === paused ? state : { paused: { ...state.paused, [leadOf(state, source)]: paused } },
   );
+}
+
+export function setComparison(source: SourceId, changed: Comparing): void {
+  useApp.setState(({ comparisons }) => ({
+    comparisons: { ...comparisons, [source]: { ...comparisons[source], ...changed } },
+  }));
 }
 
 export function ask(question: Question): void {

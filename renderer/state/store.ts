@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import type { Side } from "../../shared/findings.ts";
 import type { HostState } from "../../shared/host.ts";
 import type { ConversationRef, EventRef, SourceId, SourceStatus, StepRef } from "../../shared/protocol.ts";
 import { DEFAULT_PREFERENCES, type Preferences } from "../../shared/settings.ts";
@@ -22,6 +23,14 @@ export interface Shaping {
   clearedAt: EventRef[] | null;
 }
 
+export const UNSHAPED: Shaping = { query: "", isFilterOff: false, hasContext: false, isSorted: false, clearedAt: null };
+
+export interface Comparing {
+  /** Whether it stands in place of the findings. */
+  isShown: boolean;
+  sides?: [before: Side, after: Side];
+}
+
 /** Something to ask the user for. `submit` returns what is wrong with the answer, if anything is. */
 export interface Question {
   title: string;
@@ -37,6 +46,8 @@ export interface Visit {
   tab: Tab | undefined;
   conversation: ConversationRef | undefined;
   selection: Selection | null;
+  /** Only where it was left by a click that changed the query. Going back never undoes what was typed elsewhere. */
+  filter?: Pick<Shaping, "query" | "isFilterOff">;
 }
 
 /** What the user chose, and what the app and the engine last said. Events and steps are never kept here. */
@@ -53,6 +64,7 @@ export interface AppState {
   shapings: Record<SourceId, Shaping>;
   conversations: Record<SourceId, ConversationRef | undefined>;
   paused: Record<SourceId, boolean>;
+  comparisons: Record<SourceId, Comparing | undefined>;
   /** The sources that share one timeline. */
   merged: SourceId[];
   dialog: { type: "palette" } | { type: "export" } | (Question & { type: "question" }) | null;
@@ -78,6 +90,7 @@ export const useApp = create<AppState>(() => ({
   dialog: null,
   conversations: {},
   paused: {},
+  comparisons: {},
   selection: null,
   reveals: 0,
   past: [],
@@ -98,6 +111,10 @@ export function activeSource(state: AppState): SourceStatus | undefined {
 /** Merged sources share the query and the pause of the first of them. */
 export function leadOf({ merged }: AppState, source: SourceId): SourceId {
   return merged.includes(source) ? merged[0] : source;
+}
+
+export function shapingOf(state: AppState, source: SourceId): Shaping {
+  return state.shapings[leadOf(state, source)] ?? UNSHAPED;
 }
 
 export function isPaused(state: AppState, source: SourceId): boolean {

@@ -1,15 +1,10 @@
 import type { EventRef, SourceId, ViewSpec } from "../../shared/protocol.ts";
 import { andTerm, fieldTerm } from "../../shared/query/edit.ts";
 import { engine } from "../engine/connection.ts";
-import { sameEvent, selectEvent } from "./actions.ts";
-import { type AppState, activeSource, leadOf, type Shaping, useApp } from "./store.ts";
+import { rememberFilter, sameEvent, selectEvent } from "./actions.ts";
+import { type AppState, activeSource, leadOf, type Shaping, shapingOf, useApp } from "./store.ts";
 
-const UNSHAPED: Shaping = { query: "", isFilterOff: false, hasContext: false, isSorted: false, clearedAt: null };
 export const CONTEXT_ROWS = 3;
-
-export function shapingOf(state: AppState, source: SourceId): Shaping {
-  return state.shapings[leadOf(state, source)] ?? UNSHAPED;
-}
 
 export function shape(source: SourceId, changed: Partial<Shaping>): void {
   useApp.setState((state) => ({
@@ -19,6 +14,12 @@ export function shape(source: SourceId, changed: Partial<Shaping>): void {
 
 export function setQuery(source: SourceId, query: string): void {
   shape(source, { query, isFilterOff: false });
+}
+
+/** For a query that a click made, which Back undoes. */
+export function refineQuery(source: SourceId, query: string): void {
+  rememberFilter();
+  setQuery(source, query);
 }
 
 /** The sources whose events stand in this one's timeline. */
@@ -44,7 +45,7 @@ export function filterBy(path: string, value: string, isExcluded: boolean): void
   const state = useApp.getState();
   const source = activeSource(state)?.id;
   if (source === undefined) return;
-  setQuery(source, andTerm(shapingOf(state, source).query, fieldTerm(path, value, isExcluded)));
+  refineQuery(source, andTerm(shapingOf(state, source).query, fieldTerm(path, value, isExcluded)));
   useApp.setState({ tabs: { ...state.tabs, [source]: "Timeline" } });
 }
 

@@ -6,8 +6,8 @@ import { formatDuration, plural } from "../../shared/model/units.ts";
 import type { HistogramData, SourceId, ViewSpec } from "../../shared/protocol.ts";
 import { withTerm } from "../../shared/query/edit.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { useApp, usePreference } from "../state/store.ts";
-import { setQuery, shapingOf } from "../state/timeline.ts";
+import { shapingOf, useApp, usePreference } from "../state/store.ts";
+import { refineQuery } from "../state/timeline.ts";
 import { axisTime } from "../ui/time.ts";
 
 /** From the bottom up, so that the worst stand on a common line. */
@@ -44,7 +44,7 @@ function chooseRange(source: SourceId, from: number, to: number): void {
   const { query } = shapingOf(useApp.getState(), source);
   // The end is inclusive, and events may have microseconds.
   const until = new Date(to - 1).toISOString().replace("Z", "999Z");
-  setQuery(source, withTerm(withTerm(query, "since", new Date(from).toISOString()), "until", until));
+  refineQuery(source, withTerm(withTerm(query, "since", new Date(from).toISOString()), "until", until));
 }
 
 function Chart({ source, data }: { source: SourceId; data: HistogramData }): ReactNode {

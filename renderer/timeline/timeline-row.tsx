@@ -6,6 +6,7 @@ import type { Preferences } from "../../shared/settings.ts";
 import { alertOfMarks, Marks } from "../findings/marks.tsx";
 import { FilterButtons } from "../ui/filter-buttons.tsx";
 import { clock, fullTime, timeRemark } from "../ui/time.ts";
+import type { Highlight } from "../ui/words.tsx";
 import { LogText, PhraseText } from "../ui/words.tsx";
 
 export const ROW_HEIGHT = 26;
@@ -42,7 +43,7 @@ interface RowProps {
   isCurrent: boolean;
   isSelected: boolean;
   isBookmarked: boolean;
-  highlight: RegExp | undefined;
+  highlight: Highlight | undefined;
   onSelect(isExtending: boolean): void;
 }
 
@@ -63,7 +64,11 @@ export function TimelineRowView({
   const { line, ref, time, level, kind, stepKind, summary, durationMs, marker, isContext, cells } = row;
   const [isHovered, setIsHovered] = useState(false);
   const alert = alertOf(row);
-  const remark = isInOrder && time !== null && before?.time ? timeRemark(time, before.time, times) : undefined;
+  // The files of one source follow each other whole, so a step back in time between them says nothing.
+  const isBackInNextFile =
+    before?.ref.source === ref.source && before.file !== row.file && (time ?? 0) < (before.time ?? 0);
+  const remark =
+    isInOrder && !isBackInNextFile && time !== null && before?.time ? timeRemark(time, before.time, times) : undefined;
   const AlertIcon = alert === "bad" ? CircleX : TriangleAlert;
   return (
     <div

@@ -9,8 +9,8 @@ import { KeepChecked } from "../findings/findings-count.tsx";
 import { sameEvent, setPaused } from "../state/actions.ts";
 import { useBookmarks } from "../state/bookmarks.ts";
 import { useColumns } from "../state/preferences.ts";
-import { isPaused, useApp, usePreference } from "../state/store.ts";
-import { mergedWith, shapingOf, viewOf } from "../state/timeline.ts";
+import { isPaused, shapingOf, useApp, usePreference } from "../state/store.ts";
+import { mergedWith, viewOf } from "../state/timeline.ts";
 import { runInView } from "../state/view-commands.ts";
 import { Failure } from "../ui/guard.tsx";
 import { type ListHandle, LongList } from "../ui/long-list.tsx";
@@ -78,6 +78,7 @@ export function Timeline({ source }: { source: SourceStatus }): ReactNode {
   const find = useFind(
     source.id,
     view,
+    page?.items,
     cursor.position,
     useTimelineCommands({ source: source.id, shaping, view, page, cursor }),
   );

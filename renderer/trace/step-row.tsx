@@ -17,6 +17,7 @@ import type { StepKindName } from "../../shared/model/step.ts";
 import { formatDuration } from "../../shared/model/units.ts";
 import type { StepRow } from "../../shared/protocol.ts";
 import { alertOfMarks, CompactMark, Marks } from "../findings/marks.tsx";
+import type { Highlight } from "../ui/words.tsx";
 import { Badges, LogText, PhraseText } from "../ui/words.tsx";
 
 export const STEP_ROW_HEIGHT = 28;
@@ -73,7 +74,7 @@ interface StepRowProps {
   isSelected: boolean;
   runningMs: number | null;
   bar: Bar;
-  highlight: RegExp | undefined;
+  highlight: Highlight | undefined;
   onSelect(): void;
   onToggle(): void;
   onFit(): void;
@@ -126,11 +127,8 @@ export function StepRowView({
           <PhraseText words={words} highlight={highlight} />
         </span>
         <Badges badges={badges} />
-        {status === "ok" && row.findings.length === 1 ? (
-          <Marks findings={row.findings} />
-        ) : (
-          <CompactMark findings={row.findings} />
-        )}
+        {status === "ok" && row.findings.length === 1 && <Marks findings={row.findings} />}
+        <CompactMark findings={row.findings} />
       </span>
       <span className={runningMs === null ? "mono right muted" : "mono right warn"}>
         {durationMs !== null && formatDuration(durationMs)}

@@ -1,6 +1,7 @@
 import { CircleCheck } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { bisect } from "../../shared/model/table.ts";
+import { plural } from "../../shared/model/units.ts";
 import type { TraceShape } from "../../shared/protocol.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { type Move, sameConversation, selectStep, setPaused } from "../state/actions.ts";
@@ -16,7 +17,7 @@ import { patternFor } from "../ui/words.tsx";
 import { SELECTED_STEP_ID, STEP_ROW_HEIGHT, StepRowView } from "./step-row.tsx";
 import { TraceToolbar } from "./trace-toolbar.tsx";
 import { TrackHead, useTrackGestures } from "./track.tsx";
-import { hasChildren, parentsOf, shownPositions, troubled } from "./tree.ts";
+import { essential, hasChildren, parentsOf, shownPositions, troubled } from "./tree.ts";
 import { isOpen, latestTime, layOut, panBy, type Scale, WHOLE_TRACK, zoomBy, zoomTo } from "./waterfall.ts";
 
 /** A step with no end is taken to be running for this long after the last sign of life. */
@@ -47,6 +48,7 @@ export function TraceTree({
   const list = useRef<ListHandle>(null);
   const [collapsed, setCollapsed] = useState<ReadonlySet<number>>(new Set());
   const [isFailuresOnly, setIsFailuresOnly] = useState(false);
+  const [showsAllSpans, setShowsAllSpans] = useState(false);
   const [scale, setScale] = useState(firstScale);
   const [zoom, setZoom] = useState(WHOLE_TRACK);
   const [sought, setSought] = useState("");
@@ -61,10 +63,9 @@ export function TraceTree({
   const isGrowing = isLive || shape.steps.length > firstSize;
   const parents = useMemo(() => parentsOf(shape), [shape]);
   const trouble = useMemo(() => troubled(shape, parents), [shape, parents]);
-  const shown = useMemo(
-    () => shownPositions(shape, collapsed, isFailuresOnly ? trouble : undefined),
-    [shape, collapsed, isFailuresOnly, trouble],
-  );
+  const essentials = useMemo(() => essential(shape, parents, trouble), [shape, parents, trouble]);
+  const only = isFailuresOnly ? trouble : showsAllSpans ? undefined : essentials;
+  const shown = useMemo(() => shownPositions(shape, collapsed, only), [shape, collapsed, only]);
   const waterfall = useMemo(() => layOut(shape, parents, scale, horizon), [shape, parents, scale, horizon]);
   const selected = useMemo(() => (selectedStep ? shape.steps.indexOf(selectedStep) : -1), [shape, selectedStep]);
   const indexOf = (position: number): number => bisect(shown.length, (index) => shown[index] >= position);
@@ -87,6 +88,7 @@ export function TraceTree({
     for (let position = parents[selected]; position > 0; position = parents[position]) above.add(shape.steps[position]);
     if (!above.isDisjointFrom(collapsed)) setCollapsed(collapsed.difference(above));
     else if (isFailuresOnly && trouble[selected] === 0) setIsFailuresOnly(false);
+    else if (only?.[selected] === 0) setShowsAllSpans(true);
     else {
       list.current?.reveal(indexOf(selected), "middle");
       setRevealed(toReveal);
@@ -107,8 +109,8 @@ export function TraceTree({
 
   function foldOrWalk(direction: "in" | "out"): void {
     if (selected <= 0) return;
-    const isUnfolded = hasChildren(shape, selected) && !collapsed.has(shape.steps[selected]);
-    if (direction === "out" ? isUnfolded : hasChildren(shape, selected) && !isUnfolded) toggle(selected);
+    const isUnfolded = hasChildren(shape, selected, only) && !collapsed.has(shape.steps[selected]);
+    if (direction === "out" ? isUnfolded : hasChildren(shape, selected, only) && !isUnfolded) toggle(selected);
     else if (direction === "out" && parents[selected] > 0) walkTo(parents[selected]);
     else if (direction === "in" && isUnfolded && indexOf(selected) + 1 < shown.length)
       walkTo(shown[indexOf(selected) + 1]);
@@ -178,6 +180,12 @@ export function TraceTree({
           setZoom(WHOLE_TRACK);
         }}
       />
+      {essentials && !isFailuresOnly && (
+        <label className="actions muted other-spans">
+          <input type="checkbox" checked={showsAllSpans} onChange={() => setShowsAllSpans(!showsAllSpans)} />
+          Show {plural(essentials.filter((mark) => mark === 0).length, "span")} with no model call, tool call or failure
+        </label>
+      )}
       <TrackHead isTimed={shape.isTimed} spanMs={waterfall.spanMs} zoom={zoom} turn={turn} />
       {shown.length === 0 && (
         <Empty icon={CircleCheck} title="Nothing failed">
@@ -208,7 +216,7 @@ export function TraceTree({
               <StepRowView
                 row={row}
                 depth={shape.depths[position]}
-                isExpanded={hasChildren(shape, position) ? !isFolded : undefined}
+                isExpanded={hasChildren(shape, position, only) ? !isFolded : undefined}
                 hidesTrouble={isFolded && trouble[position] === 1}
                 isSelected={position === selected}
                 runningMs={isLive && isOpen(shape, position) ? horizon - shape.starts[position] : null}

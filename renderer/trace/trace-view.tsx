@@ -60,13 +60,17 @@ export function TraceView({
     <>
       <div className="trace-totals">
         <Stats stats={totalsOf(shape, nouns.turn)} />
-        {shape.elsewhere.map((other) => (
-          <Button key={other.source} onClick={() => showConversation(other, "Trace")}>
-            Show in {sources.find(({ id }) => id === other.source)?.name}
-          </Button>
-        ))}
         <CopyForModel subject={shape.ref} />
       </div>
+      {shape.elsewhere.length > 0 && (
+        <div className="actions elsewhere">
+          {shape.elsewhere.map((other) => (
+            <Button key={other.source} className="link" onClick={() => showConversation(other, "Trace")}>
+              Show in {sources.find(({ id }) => id === other.source)?.name}
+            </Button>
+          ))}
+        </div>
+      )}
       {shape.steps.length > 1 ? (
         <TraceTree shape={shape} turn={nouns.turn ?? "step"} firstScale={nouns.turn ? "turn" : "whole"} />
       ) : (

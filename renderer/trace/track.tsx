@@ -17,8 +17,10 @@ export function TrackHead({ isTimed, spanMs, zoom, turn }: HeadProps): ReactNode
       <span>Step</span>
       <span className="right">Duration</span>
       {spanMs === null ? (
-        <span className="clipped">
-          {(isTimed ? `Time within each ${turn}` : "In order, start times not recorded") + magnified}
+        <span className="clipped" title={isTimed ? undefined : "Start times were not recorded"}>
+          {isTimed ? `Within ${turn}` : "In order"}
+          {!isTimed && <span className="when-wide">, start times not recorded</span>}
+          {magnified}
         </span>
       ) : (
         <span className="axis">

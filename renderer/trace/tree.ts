@@ -1,4 +1,4 @@
-import { isFailure, Status } from "../../shared/model/step.ts";
+import { isFailure, Status, StepKind } from "../../shared/model/step.ts";
 import type { TraceShape } from "../../shared/protocol.ts";
 
 // A "position" is a step's place in the shape's reading order, where 0 is the conversation itself.
@@ -14,8 +14,10 @@ export function parentsOf({ depths }: TraceShape): Int32Array {
   return parents;
 }
 
-export function hasChildren({ depths }: TraceShape, position: number): boolean {
-  return depths[position + 1] > depths[position];
+/** `only` leaves out the unmarked ones. */
+export function hasChildren({ depths }: TraceShape, position: number, only?: Uint8Array): boolean {
+  for (let below = position + 1; depths[below] > depths[position]; below++) if (only?.[below] !== 0) return true;
+  return false;
 }
 
 /** 1 for each step that went wrong or never finished, or holds one that did. */
@@ -26,6 +28,24 @@ export function troubled({ statuses }: TraceShape, parents: Int32Array): Uint8Ar
       marks[position] = marks[parents[position]] = 1;
   }
   return marks;
+}
+
+/** Fewer plain spans than this are no crowd. */
+const MIN_CROWD = 10;
+
+/**
+ * 1 for each step that is more than a plain span, went wrong, or holds such a step. Undefined unless there are model
+ * or tool calls, and a crowd of other spans for them to get lost in.
+ */
+export function essential({ kinds }: TraceShape, parents: Int32Array, trouble: Uint8Array): Uint8Array | undefined {
+  if (!kinds.includes(StepKind.Request) && !kinds.includes(StepKind.Tool)) return undefined;
+  const marks = trouble.slice();
+  let others = 0;
+  for (let position = kinds.length - 1; position > 0; position--) {
+    if (marks[position] === 1 || kinds[position] !== StepKind.Span) marks[position] = marks[parents[position]] = 1;
+    else others++;
+  }
+  return others >= MIN_CROWD && others * 2 > kinds.length ? marks : undefined;
 }
 
 /** The positions that have a row. `only` leaves out the unmarked ones. */

@@ -58,3 +58,11 @@ export function outputSections(output: string): Section[] {
   const streams = TERMINAL_KEYS.flatMap((key) => textSection(key, value[key], "terminal"));
   return [...streams, ...jsonSection("Output", streams.length > 0 ? omit(value, TERMINAL_KEYS) : value)];
 }
+
+/** What a response asked for, with each tool named once. */
+export function describeCalls(calls: readonly { name: string }[]): string | undefined {
+  const counts = new Map<string, number>();
+  for (const { name } of calls) counts.set(name, (counts.get(name) ?? 0) + 1);
+  const tools = Array.from(counts, ([name, count]) => (count > 1 ? `${name} ${count} times` : name));
+  return tools.length > 0 ? `Called ${tools.join(", ")}.` : undefined;
+}

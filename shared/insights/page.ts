@@ -25,7 +25,7 @@ export interface Top<Item> {
 export interface ToolRow extends ToolFigures {
   /** One for each of `BAND_STARTS_MS`. */
   bands: { count: number; link: Link | null }[];
-  links: Record<"call" | "failed" | "unfinished", Link | null>;
+  links: Record<"call" | "failed" | "unfinished" | "slowest", Link | null>;
 }
 
 export interface Sighting {

@@ -29,6 +29,7 @@ export async function askEverything(session: Session, source: number) {
   await ask("lastEvents", [source]);
   await ask("originalLines", view, 0, ALL);
   await ask("goTo", view, { source, line: 2 });
+  await ask("matchesIn", "/a/", ["a"]);
   await ask("nextMatch", view, "a", 0, 1);
   await ask("find", view, "a", 0);
   for (const { ref } of rows) {

@@ -34,14 +34,16 @@ export function toolRow(reader: Reader, { bands, latest, ...figures }: ToolTimin
     isQueryable && example !== NO_STEP
       ? { terms: `${fieldTerm("tool", name)} ${terms}`.trim() }
       : stepLink(reader, example);
+  const banded = bands();
   return {
     ...figures,
-    bands: bands().map(({ count, slowest }, band) => ({ count, link: link(slowest, bandTerms(band)) })),
+    bands: banded.map(({ count, slowest }, band) => ({ count, link: link(slowest, bandTerms(band)) })),
     links: {
       call: link(latest.call),
       failed: link(latest.failed, "status:failed"),
       // No event ends such a call, so no query finds it.
       unfinished: stepLink(reader, latest.unfinished),
+      slowest: stepLink(reader, banded.findLast(({ count }) => count > 0)?.slowest ?? NO_STEP),
     },
   };
 }

@@ -4,7 +4,7 @@ import { bad, dotted, muted, phrase } from "../../model/phrase.ts";
 import { isFailure, StepKind } from "../../model/step.ts";
 import type { StepView } from "../../model/step-view.ts";
 import type { Conversations, MessageText, StepLabel } from "../format.ts";
-import { argumentSections, describeArguments } from "../tool-call.ts";
+import { argumentSections, describeArguments, describeCalls } from "../tool-call.ts";
 import { type Call, textOf } from "../transcript/entry.ts";
 import { gistOf } from "../transcript/gist.ts";
 import { blockSections } from "../transcript/words.ts";
@@ -77,8 +77,7 @@ function explainStep(step: StepView): Section[] {
 function message(step: StepView): MessageText {
   const text = step.kind === StepKind.Turn ? promptOf(step) : answerOf(step);
   if (text === undefined) return { remark: NO_TEXT };
-  const tools = requestsIn(restOf(step)).map(({ name }) => name);
-  return { text, remark: tools.length > 0 ? `Called ${tools.join(", ")}.` : undefined };
+  return { text, remark: describeCalls(requestsIn(restOf(step))) };
 }
 
 function title(conversation: StepView): string {

@@ -6,7 +6,7 @@ import type { StepView } from "../../model/step-view.ts";
 import { encodeText } from "../../model/text.ts";
 import { withoutEscapes } from "../../scan/clean.ts";
 import type { Conversations, LogFormat, MessageText, StepLabel } from "../format.ts";
-import { argumentSections, describeArguments, outputSections } from "../tool-call.ts";
+import { argumentSections, describeArguments, describeCalls, outputSections } from "../tool-call.ts";
 import { type Block, type Call, type Entry, type EntryOf, type Result, textOf } from "./entry.ts";
 import { gistOf } from "./gist.ts";
 import { rules } from "./rules/index.ts";
@@ -178,7 +178,7 @@ class Steps {
     const remarks = [
       turn.has(StepFlag.Abandoned) && "On an abandoned branch.",
       step.kind === StepKind.Request && isFailure(step.status) && text === "" && this.error(step),
-      calls.length > 0 && `Called ${calls.map(({ name }) => name).join(", ")}.`,
+      describeCalls(calls),
     ];
     return { text, bytes: encodeText(text).length, remark: remarks.filter(Boolean).join(" ") || undefined };
   }
