@@ -14,6 +14,7 @@ import { SEVERITY_TONES } from "../../shared/rules/rule.ts";
 import { compareSides, type Examined } from "../engine/findings/compare.ts";
 import type { Diagnosis } from "../engine/findings/diagnosis.ts";
 import { type CommonOptions, type Opened, openWhole } from "./open.ts";
+import { withProgress } from "./progress.ts";
 import { printLines, table, toned } from "./terminal.ts";
 import { findConversation } from "./trace.ts";
 
@@ -24,7 +25,10 @@ function split(side: string): [path: string, id?: string] {
 }
 
 async function examine({ session, source, reader }: Opened, id: string | undefined): Promise<Examined> {
-  const diagnosis = (await session.findings.diagnose(source.request.id)) as Diagnosis;
+  const diagnosis = (await withProgress(
+    "Looking for faults",
+    session.findings.diagnose(source.request.id),
+  )) as Diagnosis;
   return { reader: reader(), diagnosis, root: id === undefined ? undefined : findConversation(reader(), id) };
 }
 

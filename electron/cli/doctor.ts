@@ -8,6 +8,7 @@ import { SEVERITIES, SEVERITY_NOUNS, SEVERITY_TONES, type Severity } from "../..
 import { evidencePlace, findingRow } from "../engine/pages/findings.ts";
 import { rulesCaveat } from "./answers.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
+import { withProgress } from "./progress.ts";
 import { printLines, tell, toned } from "./terminal.ts";
 
 const CHECK_TRIPPED = 1;
@@ -22,7 +23,8 @@ interface Report {
 
 async function examine(path: string, options: CommonOptions): Promise<Report> {
   const { session, source, reader, engine } = await openWhole(path, options);
-  const { findings = [] } = (await session.findings.diagnose(source.request.id)) ?? {};
+  const { findings = [] } =
+    (await withProgress("Looking for faults", session.findings.diagnose(source.request.id))) ?? {};
   const opened = reader();
   const caveat = rulesCaveat(opened);
   if (caveat) tell(`${path} ${caveat}`);

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import type { ExportId } from "../../shared/exports.ts";
 import { InputError } from "../../shared/model/limits.ts";
@@ -6,6 +7,7 @@ import { EXPORTERS } from "../engine/exports/exporters.ts";
 import { ExportJob, openFiles } from "../engine/exports/job.ts";
 import { isAmong } from "../engine/exports/whole-file.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
+import { withProgress } from "./progress.ts";
 import { findConversation } from "./trace.ts";
 
 export interface ExportOptions extends CommonOptions {
@@ -29,9 +31,13 @@ export async function exportSource(path: string, query: string | undefined, opti
   const job = new ExportJob(session, { as, view, columns, conversation }, exporter);
   // The shell may have put a file behind either stream.
   const piped = path === "-" || path === "/dev/stdin" ? ["/dev/stdin"] : [];
-  if (output !== "-") await job.saveAs(output, piped);
-  else if (isAmong("/dev/stdout", [...openFiles(engine), ...piped]))
+  if (output === "-" && isAmong("/dev/stdout", [...openFiles(engine), ...piped]))
     throw new InputError("standard output leads to the source, and sources are never changed");
-  else await job.deliver((text) => pipeline(text, process.stdout, { end: false }));
+  const writing =
+    output === "-" ? job.deliver((text) => pipeline(text, process.stdout, { end: false })) : job.saveAs(output, piped);
+  // Text that goes to a reader shows its own progress.
+  await (output === "-" && !fstatSync(1).isFile()
+    ? writing
+    : withProgress("Exporting", writing, () => job.status.progress));
   if (job.status.error !== null) throw new InputError(job.status.error);
 }

@@ -6,6 +6,7 @@ import { Session } from "../engine/session.ts";
 import { reasonFor } from "../engine/sources/reasons.ts";
 import type { Source } from "../engine/sources/source.ts";
 import { pipeAt, Spool } from "../engine/sources/spool.ts";
+import { withProgress } from "./progress.ts";
 import { tell } from "./terminal.ts";
 
 export interface CommonOptions extends ReadingOptions {
@@ -56,7 +57,11 @@ export function prepare(path: string, options: CommonOptions, engine = briefEngi
 export async function openWhole(path: string, options: CommonOptions): Promise<Opened> {
   const opened = prepare(path, options);
   await opened.ended;
-  await opened.source.refresh();
+  await withProgress(
+    `Reading ${opened.source.status.name}`,
+    opened.source.refresh(),
+    () => opened.source.status.progress,
+  );
   const { damage } = opened.reader().store;
   if (damage !== null) tell(`${path}: ${damage}`);
   return opened;

@@ -12,6 +12,7 @@ import { eventObject, eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import type { Entry, View } from "../engine/views/view.ts";
 import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
+import { withProgress } from "./progress.ts";
 import { phraseLine, printLines, tell, toned } from "./terminal.ts";
 
 export interface QueryOptions extends CommonOptions {
@@ -55,7 +56,7 @@ export async function searched(
   { context, sort, isMasked }: Pick<ViewSpec, "context" | "sort" | "isMasked">,
 ): Promise<View> {
   const view = session.timelines.view({ sources: [source.request.id], query, context, sort, isMasked });
-  await view.search.update();
+  await withProgress("Searching", view.search.update(), () => view.search.progress);
   if (view.search.error !== null) throw new InputError(view.search.error);
   return view;
 }

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { styleText } from "node:util";
 import { safe } from "../../shared/model/inert.ts";
 import type { Phrase, Tone } from "../../shared/model/phrase.ts";
+import { clearProgress } from "./progress.ts";
 
 const STYLES = { strong: "bold", muted: "dim", good: "green", warn: "yellow", bad: "red" } as const;
 const hasColour = process.stdout.isTTY && process.stdout.hasColors();
@@ -47,5 +48,6 @@ export async function printLines(lines: Iterable<string>): Promise<void> {
 }
 
 export function tell(message: string): void {
+  clearProgress();
   process.stderr.write(`turnscope: ${safe(message)}\n`);
 }

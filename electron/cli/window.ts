@@ -29,8 +29,9 @@ function findElectron(): { electron: string } | { lack: string } {
 /** Starts the app on these sources, and lasts as long as it does: standard input may be one of them. */
 export async function openWindow(sources: string[], options: WindowOptions): Promise<void> {
   const { format, zone, rotated, browser, port, remoteDebuggingPort } = options;
-  if (sources.length > 1 && /^[a-z]+$/.test(sources[0]) && !existsSync(sources[0]))
-    throw new InputError(`unknown command '${sources[0]}'`);
+  // A file need not exist yet, but a bare word is far more likely a slip.
+  if (/^[a-z]+$/.test(sources[0] ?? "") && !existsSync(sources[0]))
+    throw new InputError(`unknown command '${sources[0]}'; "turnscope --help" lists them`);
   const found = browser || port !== undefined ? undefined : findElectron();
   if (!found || "lack" in found) {
     if (found) tell(`${found.lack}, so the window is served to a browser`);

@@ -179,8 +179,11 @@ export class LogFile {
   /** Refuses at once what is plainly past the limit, rather than when memory is full of its rows. */
   #checkLineCount(): void {
     if (this.size <= MAX_SOURCE_ROWS) return;
-    const sample = this.#stretches(this.start, 64).join("");
-    checkRowCount((sample.split("\n").length / Buffer.byteLength(sample)) * (this.size - this.start) * SURE_SHARE);
+    const rowsBy = (stretches: number): number => {
+      const sample = this.#stretches(this.start, stretches).join("");
+      return (sample.split("\n").length / Buffer.byteLength(sample)) * (this.size - this.start);
+    };
+    if (rowsBy(3) > MAX_SOURCE_ROWS) checkRowCount(rowsBy(64) * SURE_SHARE);
   }
 
   /** Decodes some more of what the last look found. */
