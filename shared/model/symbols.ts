@@ -34,7 +34,7 @@ export class Symbols {
   #add(text: string): SymbolId {
     if (this.texts.length > MAX_SYMBOLS) throw new InputError(`more than ${MAX_SYMBOLS} distinct names and ids`);
     // V8 keeps one copy of a property key, so that folds compare it with their literals by address.
-    const [unique] = Object.keys({ [text]: 0 });
+    const [unique] = Object.keys({ __proto__: null, [text]: 0 });
     this.#ids.set(unique, this.texts.length);
     return this.texts.push(unique) - 1;
   }

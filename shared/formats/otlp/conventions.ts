@@ -1,4 +1,4 @@
-import { asFields, asText, type Fields, type Json } from "../../model/json.ts";
+import { asFields, asList, asText, type Fields, type Json } from "../../model/json.ts";
 import { blocksIn, promptIn } from "./messages.ts";
 
 /** What a span is, by GenAI's operation or OpenInference's kind. */
@@ -71,8 +71,17 @@ function roleOf(attributes: Fields, hasModelData: boolean): string | undefined {
   return isOwn || firstOf(attributes, TRANSPORT) === undefined ? role : undefined;
 }
 
+const AI_KEY = /^(?:gen_ai|llm|openinference|session|tool|agent|turnscope)\./;
+
+/** Most spans of most traces are not, and this spares them the closer look. */
+function mayBeAboutAi({ name, body, attributes, events }: Fields): boolean {
+  const names = [asText(name), ...Object.keys(asFields(attributes)), ...Object.keys(asFields(body))];
+  return names.some((key) => AI_KEY.test(key)) || asList(events).some((event) => mayBeAboutAi(asFields(event)));
+}
+
 /** What the conventions say of a span or a log record, under one set of names. Undefined if nothing. */
 export function describeAi(row: Fields): Fields | undefined {
+  if (!mayBeAboutAi(row)) return undefined;
   const attributes = asFields(row.attributes);
   const counts = pick(attributes, COUNTS, (value) => Number(asText(value)));
   const answer = blocksIn(row, "output");
