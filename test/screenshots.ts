@@ -18,6 +18,10 @@ await timeline.press("Home");
 await timeline.locator('[aria-rowindex="13"]').click();
 await capture("timeline");
 
+await tab("Insights");
+await button(/slowest bash call/).waitFor();
+await capture("insights");
+
 await button(/^desktop-faults/).click();
 await tab("Findings");
 await button("Line 150").click();

@@ -11,6 +11,7 @@ export function TopBar(): ReactNode {
   const current = useApp((state) => tabOf(state, activeSource(state)));
   const source = useApp((state) => activeSource(state)?.id);
   const isHeld = useApp((state) => isPaused(state, activeSource(state)?.id ?? 0));
+  const isConnected = useApp((state) => state.isConnected);
   const canGoBack = useApp(({ past }) => past.length > 0);
   const canGoForward = useApp(({ future }) => future.length > 0);
 
@@ -46,12 +47,12 @@ export function TopBar(): ReactNode {
       <IconButton icon={Download} label="Export" onClick={() => runCommand("export")} />
       <button
         type="button"
-        className={isHeld ? "button follow" : "button follow good"}
+        className={isHeld || !isConnected ? "button follow" : "button follow good"}
         title={isHeld ? "Follow the newest events (F)" : "Pause (F)"}
         onClick={() => runCommand("toggleFollow")}
       >
         {isHeld ? <Pause /> : <span className="dot" />}
-        {isHeld ? "Paused" : "Following"}
+        {isHeld ? "Paused" : isConnected ? "Following" : "Waiting"}
       </button>
       <Button
         className="button muted"

@@ -51,7 +51,7 @@ export function TimeCard({ page: { turns, time }, noun }: { page: InsightsPage; 
     <Card title={`${sentence(noun)}s and time`}>
       <Stats
         stats={[
-          { label: `${noun}s`, value: formatCount(turns.turns) },
+          { label: turns.turns === 1 ? noun : `${noun}s`, value: formatCount(turns.turns) },
           { label: "failed", value: formatCount(turns.failed) },
           { label: "unfinished", value: formatCount(turns.unfinished) },
           { label: "tool calls each", value: turns.turns === 0 ? null : (turns.toolCalls / turns.turns).toFixed(1) },

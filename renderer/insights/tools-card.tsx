@@ -82,7 +82,10 @@ export function ToolsCard({ tools }: { tools: Top<ToolRow> }): ReactNode {
                 {["Tool", "Calls", "Failed", "Unfinished", ...Object.keys(TIMES), "Max"].map((heading) => (
                   <th key={heading}>{heading}</th>
                 ))}
-                <th title="How many calls took how long. Each band is about three times the one before.">
+                <th
+                  className="distribution"
+                  title="How many calls took how long. Each band is about three times the one before."
+                >
                   1 ms to 100 s
                 </th>
               </tr>

@@ -97,6 +97,8 @@ export function StepRowView({
   const Icon = isExpanded === undefined ? (ICONS[kind] ?? Dot) : isExpanded ? ChevronDown : ChevronRight;
   const alert =
     status === "failed" ? "bad" : status === "refused" || status === "unfinished" || hidesTrouble ? "warn" : undefined;
+  // A notice beside a badge would say the same thing twice.
+  const namesFinding = status === "ok" && row.findings.length === 1 && (badges.length === 0 || row.findings[0].severity !== "notice");
   const durationMs = runningMs ?? row.durationMs;
   return (
     <div
@@ -127,7 +129,7 @@ export function StepRowView({
           <PhraseText words={words} highlight={highlight} />
         </span>
         <Badges badges={badges} />
-        {status === "ok" && row.findings.length === 1 && <Marks findings={row.findings} />}
+        {namesFinding && <Marks findings={row.findings} />}
         <CompactMark findings={row.findings} />
       </span>
       <span className={runningMs === null ? "mono right muted" : "mono right warn"}>
