@@ -98,7 +98,8 @@ export function StepRowView({
   const alert =
     status === "failed" ? "bad" : status === "refused" || status === "unfinished" || hidesTrouble ? "warn" : undefined;
   // A notice beside a badge would say the same thing twice.
-  const namesFinding = status === "ok" && row.findings.length === 1 && (badges.length === 0 || row.findings[0].severity !== "notice");
+  const namesFinding =
+    status === "ok" && row.findings.length === 1 && (badges.length === 0 || row.findings[0].severity !== "notice");
   const durationMs = runningMs ?? row.durationMs;
   return (
     <div
