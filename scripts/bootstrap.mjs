@@ -1,7 +1,7 @@
 // Stands behind the npm scripts and makes a fresh clone work. It has no dependencies, and runs on an old Node.
 import { join } from "node:path";
-import { withDisplay } from "./bootstrap/display.mjs";
-import { ensureElectron } from "./bootstrap/electron.mjs";
+import { hasDisplay, withDisplay } from "./bootstrap/display.mjs";
+import { ensureElectron, packagingOptions } from "./bootstrap/electron.mjs";
 import { ensureBuild, ensureDependencies, ensureNode, ensurePeers } from "./bootstrap/project.mjs";
 import { ROOT, run, SetupError, TYPESCRIPT } from "./bootstrap/system.mjs";
 
@@ -15,13 +15,25 @@ function withWindow(command, options) {
   return run(withDisplay(command, ensureElectron()), options);
 }
 
+function isGiven(option) {
+  return args.some((argument) => argument.split("=")[0] === option);
+}
+
 const TASKS = {
   build: () => ensureBuild(true),
   start() {
     ensureBuild();
     const command = ["node", join(ROOT, "dist/node/turnscope.cjs"), ...args];
     // npm runs scripts in the project's folder, but the user's paths start from their own.
-    return withWindow(command, { cwd: process.env.INIT_CWD });
+    const options = { cwd: process.env.INIT_CWD };
+    // Only a debugger can see a window on a virtual display. Left alone, the command serves a browser.
+    const wantsApp = (hasDisplay || isGiven("--remote-debugging-port")) && !isGiven("--browser") && !isGiven("--port");
+    return wantsApp ? withWindow(command, options) : run(command, options);
+  },
+  package() {
+    ensureBuild();
+    const command = [...tool("electron-builder/cli.js"), "--publish=never", ...packagingOptions(), ...args];
+    return run(command, { env: { ...process.env, NO_UPDATE_NOTIFIER: "1" } });
   },
   test() {
     ensureBuild();

@@ -4,6 +4,7 @@ import { chmodSync, cpSync, globSync, readFileSync, rmSync } from "node:fs";
 import { basename, join } from "node:path";
 import react from "@vitejs/plugin-react";
 import { build, type InlineConfig } from "vite";
+import { writeLicenses } from "./licenses.ts";
 
 const root = join(import.meta.dirname, "..");
 const dist = join(root, "dist");
@@ -15,7 +16,7 @@ const buildId = globSync(["shared/**/*.ts", "electron/engine/**/*.ts"], { cwd: r
   .digest("hex");
 
 /** CommonJS, because a sandboxed preload must be, and because Node starts it a third sooner than a module. */
-function forNode(input: Record<string, string>): InlineConfig {
+function forNode(name: string, entry: string): InlineConfig {
   const output = {
     format: "cjs",
     entryFileNames: "[name].cjs",
@@ -33,7 +34,8 @@ function forNode(input: Record<string, string>): InlineConfig {
       target: "node22",
       outDir: join(dist, "node"),
       emptyOutDir: false,
-      rolldownOptions: { input, external: ["electron", "better-sqlite3"], output },
+      license: { fileName: `${name}.licenses.json` },
+      rolldownOptions: { input: { [name]: entry }, external: ["electron", "better-sqlite3"], output },
     },
   };
 }
@@ -57,7 +59,7 @@ const DEMO_FILES = [
 
 rmSync(dist, { recursive: true, force: true });
 // Each is built apart, so that it is one file with nothing in it that it does not use.
-for (const [name, entry] of Object.entries(NODE_ENTRIES)) await build(forNode({ [name]: entry }));
+for (const [name, entry] of Object.entries(NODE_ENTRIES)) await build(forNode(name, entry));
 await build({
   root: join(root, "renderer"),
   configFile: false,
@@ -65,8 +67,19 @@ await build({
   base: "./",
   plugins: [react()],
   // The content security policy allows no data: fonts.
-  build: { outDir: join(dist, "renderer"), emptyOutDir: false, assetsInlineLimit: 0, chunkSizeWarningLimit: 1000 },
+  build: {
+    outDir: join(dist, "renderer"),
+    emptyOutDir: false,
+    assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 1000,
+    license: { fileName: "window.licenses.json" },
+  },
 });
+writeLicenses(
+  root,
+  globSync("*/*.licenses.json", { cwd: dist }).map((list) => join(dist, list)),
+);
+cpSync(join(root, "electron/main/icon.png"), join(dist, "icon.png"));
 chmodSync(join(dist, "node/turnscope.cjs"), 0o755);
 for (const file of DEMO_FILES) cpSync(join(root, "test/fixtures", file), join(dist, "demo", basename(file)));
 cpSync(join(root, "test/fixtures/chatty/workspace/.chatty"), join(dist, "demo/.chatty"), { recursive: true });

@@ -8,10 +8,11 @@ import { realPathOf, statsOf } from "../engine/sources/bytes.ts";
 import { reasonFor } from "../engine/sources/reasons.ts";
 import { pipeAt, Spool } from "../engine/sources/spool.ts";
 import type { EngineControl } from "./engine-control.ts";
-import type { SettingsFile } from "./settings-file.ts";
+import { readingSchema, type SettingsFile } from "./settings-file.ts";
 
 const MAX_RECENT_FILES = 10;
-const DEMO_FOLDER = join(import.meta.dirname, "../demo");
+/** In the packaged app it lies beside the archive, where SQLite can open it. */
+const DEMO_FOLDER = join(import.meta.dirname, "../demo").replace(/app\.asar(?=.dist.demo$)/, "app.asar.unpacked");
 
 /** Which sources are open, and which were. */
 export class Workspace {
@@ -128,7 +129,11 @@ export class Workspace {
   #openAll(requests: Omit<SourceRequest, "id">[]): void {
     const [source] = requests.map((request) => {
       const open = [...this.#engine.sources.values()].find(({ path }) => realPathOf(path) === realPathOf(request.path));
-      if (open) return open.id;
+      if (open) {
+        const reread = { ...open, ...readingSchema.parse(request) };
+        if (JSON.stringify(reread) !== JSON.stringify(open)) this.#engine.open(reread);
+        return open.id;
+      }
       this.#engine.open({ ...request, id: this.#nextId });
       return this.#nextId++;
     });

@@ -3,8 +3,9 @@ import { app, BrowserWindow, dialog, ipcMain, nativeTheme } from "electron";
 import * as z from "zod/mini";
 import { CHANNELS, HOST_REQUESTS, type HostMessage, type HostRequests } from "../../shared/host.ts";
 import { AppHost, settingsFolder } from "../host/app-host.ts";
-import { readArguments } from "./arguments.ts";
+import { type Arguments, readArguments } from "./arguments.ts";
 import { EngineHost } from "./engine-host.ts";
+import { handOver } from "./instance.ts";
 import { installMenu } from "./menu.ts";
 import { chooseExportFile } from "./save-export.ts";
 import { isFromOurPage, lockDownSession, prepareSecurity, START_PAGE } from "./security.ts";
@@ -70,6 +71,7 @@ function createWindow(): BrowserWindow {
   const { width, height, isMaximized } = settings.current.window;
   const created = new BrowserWindow({
     title: "Turnscope",
+    icon: process.platform === "linux" ? join(import.meta.dirname, "../icon.png") : undefined,
     width,
     height,
     minWidth: 900,
@@ -90,21 +92,32 @@ function createWindow(): BrowserWindow {
   return created;
 }
 
-const { sources, reading } = readArguments(process.argv, process.defaultApp === true);
-if (sources.length === 0) workspace.restore();
-else workspace.openArguments(sources, reading);
+function receive({ sources, reading }: Arguments): void {
+  workspace.openArguments(sources, reading);
+  if (window?.isMinimized()) window.restore();
+  window?.focus();
+}
 
-prepareSecurity();
-app.on("open-file", (event, path) => {
-  event.preventDefault();
-  workspace.openFiles([path]);
-});
-app.on("window-all-closed", () => app.quit());
-app.on("before-quit", () => engine.stop());
-// A top-level await of this would hang.
-void app.whenReady().then(() => {
-  engine.start();
-  lockDownSession();
-  publish();
-  window = createWindow();
-});
+function start({ sources, reading }: Arguments): void {
+  if (sources.length === 0) workspace.restore();
+  else workspace.openArguments(sources, reading);
+
+  prepareSecurity();
+  app.on("open-file", (event, path) => {
+    event.preventDefault();
+    workspace.openFiles([path]);
+  });
+  app.on("window-all-closed", () => app.quit());
+  app.on("before-quit", () => engine.stop());
+  // A top-level await of this would hang.
+  void app.whenReady().then(() => {
+    engine.start();
+    lockDownSession();
+    publish();
+    window = createWindow();
+  });
+}
+
+const given = readArguments(process.argv, process.defaultApp === true);
+if (handOver(given, receive)) app.exit();
+else start(given);

@@ -1,5 +1,7 @@
 import { hasProgram, outputOf, SetupError, setUp } from "./system.mjs";
 
+export const hasDisplay = process.platform !== "linux" || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+
 const LIBRARIES = ["libgtk-3-0", "libnss3", "libasound2", "libgbm1"];
 
 function install(packages) {
@@ -16,7 +18,6 @@ function install(packages) {
 /** Makes sure that Electron can open a window, and returns the command to run. */
 export function withDisplay(command, electron) {
   if (process.platform !== "linux") return command;
-  const hasDisplay = Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
   const missing = [
     ...(outputOf(["ldd", electron]).includes("not found") ? LIBRARIES : []),
     ...(hasDisplay || (hasProgram("xvfb-run") && hasProgram("xauth")) ? [] : ["xvfb", "xauth"]),

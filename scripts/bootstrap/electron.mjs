@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readFileSync, realpathSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { CACHE, hasProgram, outputOf, ROOT, run, SetupError, setUp } from "./system.mjs";
 
 const PACKAGE = join(ROOT, "node_modules/electron");
@@ -48,4 +48,13 @@ export function ensureElectron() {
   symlinkSync(CACHED, join(PACKAGE, "dist"));
   writeFileSync(join(PACKAGE, "path.txt"), "electron");
   return installedBinary();
+}
+
+/** Installers need downloads. Where Electron did not come from one, this has the app packed around it, in a folder. */
+export function packagingOptions() {
+  const folder = realpathSync(dirname(ensureElectron()));
+  if (folder.startsWith(realpathSync(PACKAGE))) return [];
+  const version = readFileSync(join(folder, "version"), "utf8").trim();
+  console.error(`turnscope: Electron ${version} is not the official download, so only the unpacked app is built`);
+  return ["--dir", `--config.electronDist=${folder}`, `--config.electronVersion=${version}`];
 }

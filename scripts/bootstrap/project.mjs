@@ -39,7 +39,11 @@ function changedAt(path) {
 
 export function ensureDependencies() {
   if (changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) return;
-  setUp("installing dependencies", ["npm", "ci", "--no-audit", "--no-fund"], { shell: process.platform === "win32" });
+  // When npm installs this project from git, it passes on its own --global, --prefix and --omit.
+  const here = ["--global=false", "--prefix=.", "--include=dev", "--ignore-scripts"];
+  setUp("installing dependencies", ["npm", "ci", ...here, "--no-audit", "--no-fund"], {
+    shell: process.platform === "win32",
+  });
 }
 
 export function ensureBuild(isForced = false) {

@@ -4,9 +4,9 @@ import { onTestFinished } from "vitest";
 import { CLI, isolatedEnv } from "./scratch.ts";
 
 /** The SDK's own client, on the built command. */
-export async function connectMcp(sources: string[], env = isolatedEnv()) {
+export async function connectMcp(sources: string[], env = isolatedEnv(), [command, ...args] = [process.execPath, CLI]) {
   const client = new Client({ name: "test", version: "1" });
-  const transport = new StdioClientTransport({ command: process.execPath, args: [CLI, "mcp", ...sources], env });
+  const transport = new StdioClientTransport({ command, args: [...args, "mcp", ...sources], env });
   await client.connect(transport);
   onTestFinished(() => client.close());
   async function raw(name: string, input = {}) {

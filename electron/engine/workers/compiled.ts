@@ -3,15 +3,18 @@ import Module, { createRequire } from "node:module";
 import { dirname } from "node:path";
 import { Script } from "node:vm";
 
-/** What the build leaves beside a bundle: V8's bytecode for the functions that a short run needs. */
-export const COMPILED = ".compiled";
+/**
+ * What the build leaves beside a bundle: V8's bytecode for the functions that a short run needs. The name says
+ * where it can run, since a package travels to other machines and V8's own check of it is slight.
+ */
+export const COMPILED: string = `.${process.versions.v8}-${process.platform}-${process.arch}.compiled`;
 
 /** The bundles that have been loaded, by path. */
 export const scripts: Map<string, Script> = new Map();
 
 /**
  * Loads a bundle and its chunks from their bytecode, which spares a short command a fifth of its time. Another version
- * of Node rejects the bytecode, and compiles the source as usual.
+ * of Node finds none, and compiles the source as usual.
  */
 export function loadBundle(path: string): unknown {
   const load = createRequire(path);
