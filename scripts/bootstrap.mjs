@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { hasDisplay, withDisplay } from "./bootstrap/display.mjs";
 import { ensureElectron, packagingOptions } from "./bootstrap/electron.mjs";
+import { mendGlobalInstall } from "./bootstrap/global-install.mjs";
 import { ensureBuild, ensureDependencies, ensureNode, ensurePeers } from "./bootstrap/project.mjs";
 import { ROOT, run, SetupError, TYPESCRIPT } from "./bootstrap/system.mjs";
 
@@ -21,6 +22,11 @@ function isGiven(option) {
 
 const TASKS = {
   build: () => ensureBuild(true),
+  prepare() {
+    ensureBuild();
+    mendGlobalInstall();
+    return 0;
+  },
   start() {
     ensureBuild();
     const command = ["node", join(ROOT, "dist/node/turnscope.cjs"), ...args];

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
-import { CACHE, hasProgram, ROOT, SetupError, setUp, TYPESCRIPT } from "./system.mjs";
+import { CACHE, hasProgram, npm, ROOT, SetupError, setUp, TYPESCRIPT } from "./system.mjs";
 
 /** Returns the folder that holds the program. */
 function fromCondaForge(program, condaPackage, whyNeeded) {
@@ -40,10 +40,7 @@ function changedAt(path) {
 export function ensureDependencies() {
   if (changedAt("node_modules/.package-lock.json") >= changedAt("package-lock.json")) return;
   // When npm installs this project from git, it passes on its own --global, --prefix and --omit.
-  const here = ["--global=false", "--prefix=.", "--include=dev", "--ignore-scripts"];
-  setUp("installing dependencies", ["npm", "ci", ...here, "--no-audit", "--no-fund"], {
-    shell: process.platform === "win32",
-  });
+  npm("installing dependencies", ["ci", "--global=false", "--prefix=.", "--include=dev", "--ignore-scripts"]);
 }
 
 export function ensureBuild(isForced = false) {

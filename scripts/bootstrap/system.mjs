@@ -30,3 +30,7 @@ export function outputOf([program, ...args]) {
     spawnSync(program, args, { encoding: "utf8", stdio: ["ignore", "pipe", "ignore"], maxBuffer: 1 << 26 }).stdout ?? ""
   );
 }
+
+export function npm(what, args) {
+  setUp(what, ["npm", ...args, "--no-audit", "--no-fund"], { shell: process.platform === "win32" });
+}

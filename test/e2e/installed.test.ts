@@ -82,7 +82,8 @@ describe.runIf(process.platform === "linux").each(cases)(
     });
 
     test.runIf(isOld)("without Electron it says which Node it needs", () => {
-      expect(spawnSync(command, ["summary", FAULTS], { env: withoutElectron(), encoding: "utf8" })).toMatchObject({
+      const env = { ...withoutElectron(), ELECTRON_OVERRIDE_DIST_PATH: scratchFolder() };
+      expect(spawnSync(command, ["summary", FAULTS], { env, encoding: "utf8" })).toMatchObject({
         status: 2,
         stderr: `turnscope: Node 22.12 or newer is needed, and this is ${version}\n`,
       });

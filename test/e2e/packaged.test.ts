@@ -26,6 +26,7 @@ describe.runIf(process.platform === "linux")("the packaged app", () => {
     await page.getByRole("button", { name: "Try the demo data" }).click();
     await expect.poll(() => sources.count()).toBe(4);
     await page.getByRole("button", { name: /^conversations\.db/ }).click();
+    await page.getByText("Release notes draft").click();
     await page.getByRole("tab", { name: "Trace" }).click();
     await page.getByRole("tree", { name: "Trace" }).getByRole("treeitem").first().waitFor();
   });
