@@ -20,6 +20,15 @@ function isGiven(option) {
   return args.some((argument) => argument.split("=")[0] === option);
 }
 
+function canHaveElectron() {
+  try {
+    return Boolean(ensureElectron());
+  } catch (error) {
+    if (error instanceof SetupError) return false;
+    throw error;
+  }
+}
+
 const TASKS = {
   build: () => ensureBuild(true),
   prepare() {
@@ -34,7 +43,7 @@ const TASKS = {
     const options = { cwd: process.env.INIT_CWD };
     // Only a debugger can see a window on a virtual display. Left alone, the command serves a browser.
     const wantsApp = (hasDisplay || isGiven("--remote-debugging-port")) && !isGiven("--browser") && !isGiven("--port");
-    return wantsApp ? withWindow(command, options) : run(command, options);
+    return wantsApp && canHaveElectron() ? withWindow(command, options) : run(command, options);
   },
   package() {
     ensureBuild();
