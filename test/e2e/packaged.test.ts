@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -57,7 +58,8 @@ describe.runIf(process.platform === "linux")("the packaged app", () => {
   });
 
   test("takes a second start's files, from that one's folder and with its options", async () => {
-    const env = isolatedEnv();
+    // A socket must fit below the temporary folder.
+    const env = { ...isolatedEnv(), TMPDIR: tmpdir() };
     const { page, sources, rowCount } = await open([fixture("avocado/chat-telemetry.ndjson")], env);
     await expect.poll(rowCount).toBe(538);
     const cwd = dirname(copyOf("tallow/faults.log"));
@@ -72,6 +74,16 @@ describe.runIf(process.platform === "linux")("the packaged app", () => {
     const elsewhere = await open([fixture("tallow/faults.log")]);
     await expect.poll(elsewhere.rowCount).toBe(137);
     expect(await sources.count()).toBe(2);
+  });
+
+  test("opens although it can neither keep settings nor listen for a second start", async () => {
+    const log = copyOf("tallow/faults.log");
+    const deep = scratchFile("x".repeat(100));
+    mkdirSync(deep);
+    for (const hindrance of [{ TURNSCOPE_HOME: join(log, "below-a-file") }, { TMPDIR: deep }]) {
+      const { rowCount } = await open([log], { ...isolatedEnv(), ...hindrance });
+      await expect.poll(rowCount).toBe(137);
+    }
   });
 
   test("cannot be made to run other code as Node", async () => {
