@@ -11,7 +11,9 @@ export function TopBar(): ReactNode {
   const current = useApp((state) => tabOf(state, activeSource(state)));
   const source = useApp((state) => activeSource(state)?.id);
   const isHeld = useApp((state) => isPaused(state, activeSource(state)?.id ?? 0));
-  const isConnected = useApp((state) => state.isConnected);
+  const isReading = useApp(
+    (state) => state.isConnected && /^(?:ready|indexing)$/.test(activeSource(state)?.phase ?? ""),
+  );
   const canGoBack = useApp(({ past }) => past.length > 0);
   const canGoForward = useApp(({ future }) => future.length > 0);
 
@@ -47,12 +49,12 @@ export function TopBar(): ReactNode {
       <IconButton icon={Download} label="Export" onClick={() => runCommand("export")} />
       <button
         type="button"
-        className={isHeld || !isConnected ? "button follow" : "button follow good"}
+        className={isHeld || !isReading ? "button follow" : "button follow good"}
         title={isHeld ? "Follow the newest events (F)" : "Pause (F)"}
         onClick={() => runCommand("toggleFollow")}
       >
         {isHeld ? <Pause /> : <span className="dot" />}
-        {isHeld ? "Paused" : isConnected ? "Following" : "Waiting"}
+        {isHeld ? "Paused" : isReading ? "Following" : "Waiting"}
       </button>
       <Button
         className="button muted"

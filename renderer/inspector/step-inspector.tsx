@@ -33,7 +33,7 @@ export function StepInspector({ step }: { step: StepRef }): ReactNode {
     "Cache read": measure(usage.cacheRead, formatCount),
     "Cache write": measure(usage.cacheWrite, formatCount),
     Output: measure(usage.output, formatCount),
-    "Cache hit": measure(usage.cacheHitRate, (rate) => `${rate}%`),
+    "Cache hit, median": measure(usage.cacheHitRate, (rate) => `${rate}%`),
     Cost: describeCost(usage),
   }).map((section) => ({ ...section, remark: detail.usageRemark ?? undefined }));
 
