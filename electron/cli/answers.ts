@@ -1,3 +1,5 @@
+import { errorMessage } from "../../shared/insights/errors.ts";
+
 // What the commands and the MCP server both say about a source, as plain data.
 
 import type { ErrorCluster } from "../../shared/insights/errors.ts";
@@ -12,7 +14,6 @@ import { isoTime } from "../../shared/model/units.ts";
 import { atOnce } from "../../shared/model/work.ts";
 import type { StepRow } from "../../shared/protocol.ts";
 import { conversationRow } from "../engine/pages/conversations.ts";
-import { messageAt } from "../engine/pages/errors.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { stepRow } from "../engine/pages/traces.ts";
 
@@ -74,7 +75,7 @@ export interface ErrorAnswer {
 
 export function errorAnswer(reader: Reader, { occurrences, firstSeen, lastSeen }: ErrorCluster): ErrorAnswer {
   return {
-    message: messageAt(reader, occurrences[0]),
+    message: errorMessage(reader, occurrences[0]),
     count: occurrences.length,
     firstSeen: isoTime(firstSeen),
     lastSeen: isoTime(lastSeen),

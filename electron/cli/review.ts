@@ -1,4 +1,3 @@
-import { insightsOf } from "../../shared/formats/insights.ts";
 import { describePrompt, formatRate, type Review, type ReviewSummary, ranked } from "../../shared/insights/review.ts";
 import { jsonLine } from "../../shared/model/inert.ts";
 import { InputError } from "../../shared/model/limits.ts";
@@ -54,7 +53,7 @@ export async function review(path: string, options: ReviewOptions): Promise<void
   const reader = (await openWhole(path, options)).reader();
   const { steps, symbols } = reader.index;
   const { session } = options;
-  const reviewing = insightsOf(reader.format).review?.(
+  const reviewing = reader.format.insights?.review?.(
     reader,
     session === undefined ? undefined : (step) => symbols.texts[steps.name[steps.conversation[step]]] === session,
   );

@@ -1,4 +1,5 @@
 import type { Documents } from "../decode/json-documents.ts";
+import type { FormatInsights } from "../insights/format-insights.ts";
 import type { Section } from "../model/detail.ts";
 import type { EventIndex } from "../model/event-index.ts";
 import type { Fields, Json } from "../model/json.ts";
@@ -117,6 +118,7 @@ interface FormatBase {
   places?(machine: Machine): Place[];
   /** Its own rules, beside those for every format. */
   rules?: readonly Rule[];
+  insights?: FormatInsights;
   /** `tool` is the name of the call that the record is filed under, if any. */
   summarize(fields: Fields, kind: string, tool?: string): Phrase;
   /** What the inspector shows above a record's fields. */

@@ -1,4 +1,3 @@
-import type { Format } from "../formats/format.ts";
 import type { EventIndex } from "../model/event-index.ts";
 import { asFields, asText } from "../model/json.ts";
 import { Level } from "../model/level.ts";
@@ -8,7 +7,6 @@ import { type SourceReader, StepView } from "../model/step-view.ts";
 import type { Row, StepIndex } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
 import { isPause, type Work } from "../model/work.ts";
-import type { FormatInsights } from "./format-insights.ts";
 import { messagePattern } from "./message-pattern.ts";
 import type { Scope } from "./scope.ts";
 import { UNNAMED_TOOL } from "./tool-timings.ts";
@@ -47,19 +45,15 @@ function* occurrencesIn({ events, steps }: EventIndex, scope: Scope): Work<Occur
   return found.sort((a, b) => a.row - b.row);
 }
 
-export function errorMessage(
-  source: SourceReader,
-  format: Format,
-  { causeOf }: FormatInsights,
-  { row, step }: Occurrence,
-): string {
+export function errorMessage(source: SourceReader, { row, step }: Occurrence): string {
+  const { format } = source;
   const { events, steps, symbols } = source.index;
   const fields = source.fields(row);
   const own = format.payloadKey ? asFields(fields[format.payloadKey]) : fields;
   const error = own.error ?? own.err;
   const isOfFailure = isFailure(steps.status[step]) && steps.lastRow[step] === row;
   const ownError = isOfFailure && format.conversations?.errorOf?.(new StepView(source, step));
-  const cause = causeOf ? causeOf(source, row, step) : ownError || undefined;
+  const cause = ownError || format.insights?.causeIn?.(fields);
   const detail = asText(asFields(error).message ?? error);
   let parts = cause === undefined ? [asText(own.message ?? own.msg), detail] : [cause];
   if (isCall(steps, step) && isFailure(steps.status[step])) {

@@ -1,6 +1,7 @@
 import type { EventIndex } from "../model/event-index.ts";
+import type { Fields } from "../model/json.ts";
 import type { SourceReader } from "../model/step-view.ts";
-import type { Row, StepIndex } from "../model/tables.ts";
+import type { Row } from "../model/tables.ts";
 import type { Work } from "../model/work.ts";
 import type { PromptTally, RegressionCase, Review } from "./review.ts";
 import type { StepTest } from "./scope.ts";
@@ -14,8 +15,8 @@ export interface ModelRecords {
 
 /** What the common model cannot tell about one producer. */
 export interface FormatInsights {
-  /** Why a record or call failed, where the usual field names do not give it. */
-  causeOf?(source: SourceReader, row: Row, step: StepIndex): string | undefined;
+  /** What went wrong, by a record that ends no step with an error of its own, where the usual fields do not say. */
+  causeIn?(fields: Fields): string | undefined;
   models?: ModelRecords;
   /** The phases in which it waits for a model. */
   modelPhases?: readonly string[];

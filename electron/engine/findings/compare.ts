@@ -1,5 +1,4 @@
 import type { Comparison, FindingChange, PromptChange, SideFigures, ToolFigures } from "../../../shared/findings.ts";
-import { insightsOf } from "../../../shared/formats/insights.ts";
 import { diffOrders } from "../../../shared/insights/order-diff.ts";
 import type { PromptTally } from "../../../shared/insights/review.ts";
 import type { StepTest } from "../../../shared/insights/scope.ts";
@@ -95,7 +94,7 @@ function* figuresOf(side: Examined): Work<{ figures: SideFigures; tools: Map<str
 }
 
 function* promptsOf(side: Examined): Work<PromptTally[]> {
-  const { everyPrompt } = insightsOf(side.reader.format);
+  const { everyPrompt } = side.reader.format.insights ?? {};
   return everyPrompt ? yield* everyPrompt(side.reader, testOf(side)) : [];
 }
 

@@ -1,5 +1,5 @@
-import { insightsOf } from "../../../shared/formats/insights.ts";
 import type { ErrorCluster, Occurrence } from "../../../shared/insights/errors.ts";
+import { errorMessage } from "../../../shared/insights/errors.ts";
 import { type ModelUse, modelUse } from "../../../shared/insights/models.ts";
 import type { ErrorRow, InsightsPage, ModelsPage, ReviewPage, Sighting, Top } from "../../../shared/insights/page.ts";
 import type { Review } from "../../../shared/insights/review.ts";
@@ -14,7 +14,7 @@ import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP } from "../../../shared/model/tables.ts";
 import { isCall } from "../../../shared/model/totals.ts";
 import { mapEach, type Work } from "../../../shared/model/work.ts";
-import { errorClusters, messageAt } from "./errors.ts";
+import { errorClusters } from "./errors.ts";
 import { linkedBars, stepLink, toolRow } from "./insight-links.ts";
 import { estimateCosts } from "./prices.ts";
 import type { Reader } from "./reader.ts";
@@ -35,7 +35,7 @@ function sighting(reader: Reader, { row, step }: Occurrence): Sighting {
 
 function errorSighting(reader: Reader, occurrence: Occurrence): ErrorRow["latest"][number] {
   const { step } = occurrence;
-  const message = messageAt(reader, occurrence);
+  const message = errorMessage(reader, occurrence);
   const label = isCall(reader.index.steps, step) ? reader.conversations.label(new StepView(reader, step)) : undefined;
   const about = phraseText(label?.words ?? []);
   return { ...sighting(reader, occurrence), message, about: message.includes(about) ? "" : about };
@@ -43,7 +43,7 @@ function errorSighting(reader: Reader, occurrence: Occurrence): ErrorRow["latest
 
 function errorRow(reader: Reader, { occurrences, ...seen }: ErrorCluster): ErrorRow {
   return {
-    message: messageAt(reader, occurrences[0]),
+    message: errorMessage(reader, occurrences[0]),
     count: occurrences.length,
     ...seen,
     latest: occurrences
@@ -77,7 +77,7 @@ function* reviewPage(reader: Reader, review: Review): Work<ReviewPage> {
 
 export function* insightsPage(reader: Reader, scope: Scope): Work<InsightsPage> {
   const { index } = reader;
-  const { models, modelPhases, review } = insightsOf(reader.format);
+  const { models, modelPhases, review } = reader.format.insights ?? {};
   const turns = yield* turnsOf(index, scope.hasStep);
   const metrics = yield* turnMetrics(index.steps, turns);
   const time = yield* timeSpent(index, turns, scope.hasStep, modelPhases);

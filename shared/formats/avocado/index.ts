@@ -4,6 +4,7 @@ import { underRunner } from "../../scan/runner-prefix.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
 import { F } from "./fields.ts";
 import { foldServerLine, foldTelemetryRow, initialState, type State } from "./fold.ts";
+import { insights } from "./insights.ts";
 import { serverLogPlaces, telemetryPlaces } from "./places.ts";
 import { serverRules, telemetryRules } from "./rules/index.ts";
 import { inspectedWarning, pinoPretty } from "./server-text.ts";
@@ -20,6 +21,7 @@ const common = {
   summarize,
   explain,
   conversations: sessions,
+  insights,
   kindsWithoutText: [
     "milestone",
     "result",

@@ -5,11 +5,9 @@ import { rowsOfKind } from "../../rules/lookup.ts";
 import { everyPrompt, regressionCases, review } from "./review.ts";
 import { spaced } from "./summaries.ts";
 
-export const avocadoInsights: FormatInsights = {
-  causeOf(source, row) {
-    const { phase, outcome, reason, reasonCategory, toolErrorCode } = source.fields(row);
-    if (phase === "tool_call") return spaced(toolErrorCode);
-    if (phase === undefined) return undefined;
+export const insights: FormatInsights = {
+  causeIn({ phase, outcome, reason, reasonCategory }) {
+    if (phase === undefined || phase === "tool_call") return undefined;
     return [sentence(spaced(outcome)), asText(reason) || spaced(reasonCategory)].filter(Boolean).join(": ");
   },
   models: {

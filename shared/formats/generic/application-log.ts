@@ -7,7 +7,7 @@ import { DURATION_FIELDS, F, FIELDS, ID_KEYS, LEVEL_FIELDS, TIME_FIELDS } from "
 import { type LevelScale, PYTHON_LEVELS } from "./levels.ts";
 import { type Grouping, group, requests } from "./requests.ts";
 import { groupingStopped, loggedError } from "./rules.ts";
-import { explain, summarize } from "./summaries.ts";
+import { causeIn, explain, summarize } from "./summaries.ts";
 
 function firstAmount(record: ScannedRecord, candidates: readonly Field[]): number {
   for (let at = 0; at < candidates.length; at++) {
@@ -40,6 +40,7 @@ export function applicationLog(levels: LevelScale): Omit<LogFormat<Grouping>, "i
     summarize,
     explain,
     conversations: requests,
+    insights: { causeIn },
     requestIdFields: ID_KEYS,
     groupsByRequestId: true,
     rules: [loggedError, groupingStopped],

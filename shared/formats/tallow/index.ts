@@ -2,6 +2,7 @@ import { jsonLines } from "../../scan/grammar.ts";
 import { type LogFormat, scoreBy } from "../format.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
+import { insights } from "./insights.ts";
 import type { Writers } from "./ownership.ts";
 import { debugLogPlaces } from "./places.ts";
 import { rules } from "./rules/index.ts";
@@ -25,6 +26,7 @@ export const tallowDebugLog: LogFormat<Writers> = {
   summarize,
   explain,
   conversations: sessions,
+  insights,
   kindsWithoutText: ["turn start", "turn end", "tool result", "run end", "shutdown"],
   rules,
 };

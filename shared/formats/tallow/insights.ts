@@ -2,9 +2,9 @@ import type { FormatInsights } from "../../insights/format-insights.ts";
 import { asFields, asText } from "../../model/json.ts";
 import { rowsOfKind } from "../../rules/lookup.ts";
 
-export const tallowInsights: FormatInsights = {
-  causeOf(source, row) {
-    const { agentType, exitCode } = asFields(source.fields(row).data);
+export const insights: FormatInsights = {
+  causeIn({ data }) {
+    const { agentType, exitCode } = asFields(data);
     return exitCode === undefined ? undefined : `Sub-agent ${asText(agentType)} exited with code ${asText(exitCode)}`;
   },
   models: {

@@ -4,6 +4,7 @@ import type { DatabaseFormat } from "../../format.ts";
 import { databasePlaces } from "../places.ts";
 import { databaseRules } from "../rules/index.ts";
 import { explain, explainMessage } from "./details.ts";
+import { insights } from "./insights.ts";
 import { argumentsOf, dumpOf, itemOf, label, summarize } from "./labels.ts";
 import { textOf } from "./messages.ts";
 import { outline } from "./outline.ts";
@@ -24,6 +25,7 @@ export const chattyDatabase: DatabaseFormat = {
   summarize,
   explain: explainMessage,
   rules: databaseRules,
+  insights,
   overlay,
   conversations: {
     nouns: { conversation: "conversation", turn: "exchange" },

@@ -1,13 +1,8 @@
 import type { FormatInsights } from "../../../insights/format-insights.ts";
 import { asList, asText } from "../../../model/json.ts";
 import { StepView } from "../../../model/step-view.ts";
-import { readItem, storedItems } from "./trace-items.ts";
 
-export const chattyDatabaseInsights: FormatInsights = {
-  causeOf(source, _row, step) {
-    const { first, part } = new StepView(source, step);
-    return readItem(storedItems(first)[part]).error;
-  },
+export const insights: FormatInsights = {
   // Models are stored with a conversation's usage, not with its messages, so its first message stands for it.
   models: {
     rows: ({ conversations, events, steps }) =>
