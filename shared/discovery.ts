@@ -1,4 +1,4 @@
-import type { Page } from "./protocol.ts";
+import type { Page } from "./refs.ts";
 
 // Sources that can be opened, as they cross between the engine and its callers.
 

@@ -1,5 +1,5 @@
 import type { EvidenceRow } from "./findings.ts";
-import type { ConversationRef, SourceId, ViewSpec } from "./protocol.ts";
+import type { ConversationRef, SourceId, ViewSpec } from "./refs.ts";
 
 // Exports, as they cross between the engine and its callers.
 

@@ -1,5 +1,5 @@
 import { formatCount } from "./model/units.ts";
-import type { ConversationRef, EventRef, Page, SourceId, StepRef } from "./protocol.ts";
+import type { ConversationRef, EventRef, Page, SourceId, StepRef } from "./refs.ts";
 import type { Severity, Verdict } from "./rules/rule.ts";
 
 // Findings and comparisons, as they cross between the engine and its callers.

@@ -9,10 +9,11 @@ import type { MessageDrawing, Overlay } from "./model/overlay.ts";
 import type { Phrase, Words } from "./model/phrase.ts";
 import type { Role, StatusName, StepKindName } from "./model/step.ts";
 import type { StepCounts, UsageTotals } from "./model/totals.ts";
+import type { ConversationRef, EventRef, Page, SourceId, StepRef, ViewSpec } from "./refs.ts";
 
 // All that crosses between the engine and its callers. It is plain data, masked unless the caller revealed secrets.
 
-export type SourceId = number;
+export type * from "./refs.ts";
 
 /** How the user wants a source read. */
 export interface ReadingOptions {
@@ -73,39 +74,6 @@ export interface FormatInfo {
   nouns: { conversation: string; turn?: string } | null;
 }
 
-/** Names an event for as long as it exists, wherever it comes to stand. */
-export interface EventRef {
-  source: SourceId;
-  /** Which file or stored conversation of the source, and where in it. */
-  generation: number;
-  offset: number;
-}
-
-export interface ConversationRef {
-  source: SourceId;
-  /** Stands for the conversation's id, which may itself need masking. */
-  conversation: number;
-}
-
-export interface StepRef extends ConversationRef {
-  /** Relative to the conversation's root, which is 0. */
-  step: number;
-}
-
-/** Which events a timeline shows. */
-export interface ViewSpec {
-  sources: SourceId[];
-  query: string;
-  /** How many events to show before and after each match. */
-  context?: number;
-  /** By default one source is in file order, and several are merged by time. */
-  sort?: "duration";
-  /** These events, and all before them in their sources, are hidden. */
-  clearedAt?: EventRef[];
-  /** The query cannot match on a secret. */
-  isMasked?: boolean;
-}
-
 export interface EventRow {
   ref: EventRef;
   /** Null in a database, where `ref.offset` is the message's index. */
@@ -123,12 +91,6 @@ export interface EventRow {
   marker: string | null;
   /** Gravest first, and empty until findings are asked for. */
   findings: FindingMark[];
-}
-
-export interface Page<Item> {
-  total: number;
-  start: number;
-  items: Item[];
 }
 
 export interface TimelineRow extends EventRow {

@@ -1,5 +1,5 @@
 import type { UsageTotals } from "../model/totals.ts";
-import type { EventRef, StepRef } from "../protocol.ts";
+import type { EventRef, StepRef } from "../refs.ts";
 import type { RequestCounts, Review } from "./review.ts";
 import type { Bar } from "./series.ts";
 import type { TimeSplit } from "./time-spent.ts";
