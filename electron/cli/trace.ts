@@ -3,6 +3,7 @@ import { InputError } from "../../shared/model/limits.ts";
 import { muted, phraseText, strong } from "../../shared/model/phrase.ts";
 import { StepView } from "../../shared/model/step-view.ts";
 import type { StepIndex } from "../../shared/model/tables.ts";
+import { shortened } from "../../shared/model/text.ts";
 import type { Trace } from "../../shared/model/trace.ts";
 import { formatDuration, plural } from "../../shared/model/units.ts";
 import { conversationRoots } from "../engine/pages/conversations.ts";
@@ -47,10 +48,10 @@ const MAX_SUMMARY_LENGTH = 100;
 function* treeAsText(reader: Reader, trace: Trace): Generator<string> {
   for (const [position, step] of trace.order.entries()) {
     const { name, words, badges, durationMs } = stepRow(reader, trace, step);
-    const summary = phraseText(words);
+
     const parts = [
       strong(name),
-      muted(summary.length > MAX_SUMMARY_LENGTH ? `${summary.slice(0, MAX_SUMMARY_LENGTH).toWellFormed()}…` : summary),
+      muted(shortened(phraseText(words), MAX_SUMMARY_LENGTH)),
       ...badges.map(({ text, tone }) => ({ text: `[${text}]`, tone })),
       muted(durationMs === null ? "" : `(${formatDuration(durationMs)})`),
     ];

@@ -1,6 +1,7 @@
 import type { Comparison, FindingChange, SideFigures, ToolFigures } from "../findings.ts";
 import { dotted } from "../model/phrase.ts";
 import { formatCount, formatDuration, plural } from "../model/units.ts";
+import { formatRate } from "./review.ts";
 
 // A comparison in words, for the window and the terminal alike.
 
@@ -16,8 +17,7 @@ const FIGURES: [string, (side: SideFigures) => string][] = [
   ["User turns", ({ userTurns }) => formatCount(userTurns)],
   [
     "Failure rate",
-    ({ failureRate, failedTurns }) =>
-      shown(failureRate, (rate) => `${(rate * 100).toFixed(1)}% (${formatCount(failedTurns)})`),
+    ({ failureRate, failedTurns }) => shown(failureRate, (rate) => `${formatRate(rate)} (${formatCount(failedTurns)})`),
   ],
   [
     "Tool calls",

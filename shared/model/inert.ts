@@ -1,12 +1,9 @@
 import { printJson } from "./json.ts";
+import { asEscape } from "./text.ts";
 
 /** Control codes, and the marks that reorder text, which would let a log write to a terminal as it pleased. */
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed
 const UNSAFE = /[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
-
-function asEscape(code: string): string {
-  return `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`;
-}
 
 export function safe(text: string): string {
   return text.replace(UNSAFE, "\ufffd");

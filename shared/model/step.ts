@@ -80,10 +80,14 @@ export interface ReportedUsage extends Usage {
   hourWrite?: number;
 }
 
+export function promptSize({ input, cacheRead, cacheWrite }: Tokens): number {
+  return (input ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
+}
+
 /** The share of the prompt that came from the cache, in whole percent. */
-export function cacheHitRate({ input, cacheRead, cacheWrite }: Tokens): number | null {
-  const prompt = (input ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
-  return cacheRead === null || prompt === 0 ? null : Math.round((cacheRead / prompt) * 100);
+export function cacheHitRate(tokens: Tokens): number | null {
+  const prompt = promptSize(tokens);
+  return tokens.cacheRead === null || prompt === 0 ? null : Math.round((tokens.cacheRead / prompt) * 100);
 }
 
 /** Columns hold an unknown number as NaN; everything outside the index holds it as null. */

@@ -15,3 +15,12 @@ export function rangesOf(pattern: RegExp, text: string): [start: number, end: nu
     .filter(([match]) => match !== "")
     .map(({ 0: match, index }) => [index, index + match.length]);
 }
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+/** One UTF-16 unit as JSON escapes it. */
+export function asEscape(unit: string): string {
+  return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+}

@@ -1,3 +1,5 @@
+import { lastPartOf } from "./address.ts";
+
 export const DAY_MS = 86_400_000;
 
 /** Some logs print only the time of day. It is kept as milliseconds since midnight. */
@@ -49,5 +51,5 @@ export function plural(count: number, noun: string): string {
 }
 
 export function formatLine({ line, file }: { line: number; file?: string | null }): string {
-  return `line ${formatCount(line)}${file ? ` of ${file.split(/[\\/]/).at(-1)}` : ""}`;
+  return `line ${formatCount(line)}${file ? ` of ${lastPartOf(file)}` : ""}`;
 }

@@ -7,7 +7,7 @@ const MAX_NESTING = 50;
 const MAX_QUERY_LENGTH = 10_000;
 
 /** A name, in quotes if it has odd characters, and its operator. `::` and `://` belong to words: a Rust path, a URL. */
-export const FIELD_START = /(\.?[\p{L}_@$][\p{L}\p{N}_@$.-]*|"[^"]+")(:?[<>]=?|:(?!:|\/\/))/uy;
+const FIELD_START = /(\.?[\p{L}_@$][\p{L}\p{N}_@$.-]*|"[^"]+")(:?[<>]=?|:(?!:|\/\/))/uy;
 const KEYWORD_END = /[\s()]|$/y;
 const REGEX = /\/((?:\[(?:[^\]\\]|\\.)*\]|[^/\\[]|\\.)+)\/([ims]*)(?=[\s)]|$)/y;
 

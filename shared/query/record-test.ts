@@ -1,4 +1,5 @@
 import { asFields, asText, type Fields, isFields, type Json, parseNumber } from "../model/json.ts";
+import { asEscape } from "../model/text.ts";
 import { findLeaks } from "../secrets/leaks.ts";
 import type { FieldTerm, Sought } from "./syntax.ts";
 import { compare, parseAmount, parseMoment, wildcardTest } from "./values.ts";
@@ -71,9 +72,8 @@ const EXTRA_ESCAPES = [/[<>&]/g, /[<>&=']/g, /[<>&'+`\u0080-\uffff]/g, /[\u0080-
 
 /** The ways a text may stand in a log, in lower case: as it is, and as JSON writers escape it. */
 export function spellingsOf(text: string): string[] {
-  const asCode = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const cases = [text, text.toLowerCase(), text.toUpperCase()].map((cased) => JSON.stringify(cased).slice(1, -1));
-  const escaped = EXTRA_ESCAPES.flatMap((pattern) => cases.map((cased) => cased.replace(pattern, asCode)));
+  const escaped = EXTRA_ESCAPES.flatMap((pattern) => cases.map((cased) => cased.replace(pattern, asEscape)));
   // PHP writes only ASCII, and escapes slashes too.
   const withSlashes = escaped.slice(-cases.length).map((spelling) => spelling.replaceAll("/", "\\/"));
   return [...new Set([text, cases[0], ...escaped, ...withSlashes].map((spelling) => spelling.toLowerCase()))];

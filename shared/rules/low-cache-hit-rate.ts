@@ -1,5 +1,5 @@
 import type { EventIndex } from "../model/event-index.ts";
-import { cacheHitRate, type Tokens } from "../model/step.ts";
+import { cacheHitRate, promptSize } from "../model/step.ts";
 import { sumTokens } from "../model/totals.ts";
 import { formatCount } from "../model/units.ts";
 import { endOf } from "./lookup.ts";
@@ -8,10 +8,6 @@ import type { Rule } from "./rule.ts";
 const MIN_HIT_RATE = 50;
 /** Providers cache no shorter prompt. */
 const MIN_CACHED_TOKENS = 1024;
-
-function promptSize({ input, cacheRead, cacheWrite }: Tokens): number {
-  return (input ?? 0) + (cacheRead ?? 0) + (cacheWrite ?? 0);
-}
 
 /** A large tool result lowers the rate, though the cache gave back all that it was given. */
 function isMostlyNew({ usage }: EventIndex, entry: number): boolean {

@@ -32,7 +32,7 @@ export function cite(reader: Reader, evidence: Evidence): Citation {
 }
 
 /** A line within a record of several lines stands for that record. */
-function rowAtLine(reader: Reader, line: number, file: string | null, part: number): Row {
+function rowCitedByLine(reader: Reader, line: number, file: string | null, part: number): Row {
   const { store, index } = reader;
   const { events } = index;
   const shownNames = new Map<string | null, string | null>();
@@ -53,7 +53,7 @@ function rowAtLine(reader: Reader, line: number, file: string | null, part: numb
 }
 
 export function rowCited(reader: Reader, { line, file, part = 0, conversation, message }: Citation): Row {
-  if (line !== undefined) return rowAtLine(reader, line, file ?? null, part);
+  if (line !== undefined) return rowCitedByLine(reader, line, file ?? null, part);
   if (conversation === undefined || message === undefined)
     throw new InputError("name a line or, in a database, a conversation and a message");
   const { events } = reader.index;

@@ -9,6 +9,7 @@ import { candidatesIn, listingOf, machineListing } from "../../engine/discovery/
 import type { Listing } from "../../engine/discovery/listing.ts";
 import type { Candidate } from "../../engine/discovery/walker.ts";
 import { Engine } from "../../engine/engine.ts";
+import { Queue } from "../../engine/queue.ts";
 import { statsOf } from "../../engine/sources/bytes.ts";
 import { reasonFor } from "../../engine/sources/reasons.ts";
 import { type Opened, prepare } from "../open.ts";
@@ -39,7 +40,8 @@ export class Shelf {
   readonly #listing: Listing;
   /** The least recently used comes first. */
   readonly #open = new Map<string, Opened>();
-  #turn: Promise<unknown> = Promise.resolve();
+  /** One call at a time, so that none closes a source or replaces a search under another. */
+  readonly #calls = new Queue();
 
   constructor(sources: readonly string[], reading: ReadingOptions) {
     const paths = sources.map(checked);
@@ -54,7 +56,7 @@ export class Shelf {
   }
 
   list(filter: string, start: number, count: number): Promise<ListingPage> {
-    return this.#inTurn(async () => {
+    return this.#calls.run(async () => {
       await this.#listing.refresh();
       const stopAt = performance.now() + MAX_LISTING_MS;
       let page = await this.#listing.page(filter, start, count);
@@ -65,7 +67,7 @@ export class Shelf {
 
   /** Answers from a source as it is now. */
   read<Answer>(name: string | undefined, answer: (opened: Opened) => Answer | Promise<Answer>): Promise<Answer> {
-    return this.#inTurn(async () => {
+    return this.#calls.run(async () => {
       const path = await this.#pathOf(name);
       const opened = this.#open.get(path) ?? prepare(path, this.#reading, this.#engine);
       this.#open.delete(path);
@@ -99,12 +101,5 @@ export class Shelf {
     this.#open.delete(path);
     session.close();
     await this.#engine.close(source.request.id);
-  }
-
-  /** One call at a time, so that none closes a source or replaces a search under another. */
-  #inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
-    return result;
   }
 }

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { FORMATS } from "../../../shared/formats/index.ts";
 import type { FolderPlace, Machine, Place } from "../../../shared/formats/places.ts";
-import { statsOf } from "../sources/bytes.ts";
+import { ifReadable, statsOf } from "../sources/bytes.ts";
 
 /** A file that may be a source. */
 export interface Candidate {
@@ -12,15 +12,6 @@ export interface Candidate {
   place?: Place;
   /** Neither its place nor its name speaks for it, so it is listed only if a format is sure of it. */
   isDoubtful?: boolean;
-}
-
-/** What is missing or forbidden is not listed, and must not hide the rest. */
-export function ifReadable<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 export function placesOnThisMachine(): Place[] {

@@ -32,7 +32,7 @@ interface Response {
 }
 
 /** Without what is unknown or empty, and nothing at all if that leaves nothing. */
-export function present(fields: Fields): Fields | undefined {
+function present(fields: Fields): Fields | undefined {
   const entries = Object.entries(fields).filter(
     ([, value]) => value !== null && value !== undefined && !(Array.isArray(value) && value.length === 0),
   );

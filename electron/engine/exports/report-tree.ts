@@ -2,6 +2,7 @@ import { placeName } from "../../../shared/findings.ts";
 import { muted, phraseText, type Words } from "../../../shared/model/phrase.ts";
 import { isFailure, Status } from "../../../shared/model/step.ts";
 import type { StepIndex } from "../../../shared/model/tables.ts";
+import { shortened } from "../../../shared/model/text.ts";
 import type { Trace } from "../../../shared/model/trace.ts";
 import { formatDuration, plural } from "../../../shared/model/units.ts";
 import { SEVERITY_TONES } from "../../../shared/rules/rule.ts";
@@ -20,10 +21,6 @@ export interface TreeRow {
   badges: Words[];
   duration: string;
   place: string;
-}
-
-export function shortened(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }
 
 function rowOf(reader: Reader, trace: Trace, position: number): TreeRow {

@@ -4,6 +4,7 @@ import { dotted, phraseText, sentence } from "../../../shared/model/phrase.ts";
 import type { Tokens } from "../../../shared/model/step.ts";
 import { StepView } from "../../../shared/model/step-view.ts";
 import { NO_STEP, type StepIndex } from "../../../shared/model/tables.ts";
+import { shortened } from "../../../shared/model/text.ts";
 import { isCall, type StepCounts, sourceTotals } from "../../../shared/model/totals.ts";
 import { formatCount, isoTime, plural } from "../../../shared/model/units.ts";
 import type { Evidence, Severity, Verdict } from "../../../shared/rules/rule.ts";
@@ -15,7 +16,7 @@ import { evidencePlace, findingRow } from "../pages/findings.ts";
 import type { Reader } from "../pages/reader.ts";
 import { stepRow, usageUnder } from "../pages/traces.ts";
 import type { Material, Origin } from "./exporter.ts";
-import { shortened, type TreeRow, treeRows } from "./report-tree.ts";
+import { type TreeRow, treeRows } from "./report-tree.ts";
 
 // What a bug report says, apart from how Markdown or HTML says it. Any text in it may come from a log.
 

@@ -1,7 +1,7 @@
 import type { Format } from "../../../shared/formats/format.ts";
 import type { Json } from "../../../shared/model/json.ts";
 import { dotted, phraseText } from "../../../shared/model/phrase.ts";
-import { isFailure, type Role, StepFlag, StepKind, type Tokens } from "../../../shared/model/step.ts";
+import { isFailure, promptSize, type Role, StepFlag, StepKind, type Tokens } from "../../../shared/model/step.ts";
 import type { StepView } from "../../../shared/model/step-view.ts";
 import type { UsageTotals } from "../../../shared/model/totals.ts";
 import type { Reader } from "../pages/reader.ts";
@@ -18,8 +18,8 @@ export function isResponse(step: StepView): boolean {
 }
 
 /** Both formats count the cache within the prompt. */
-export function wholePrompt({ input, cacheRead, cacheWrite }: Tokens): number | null {
-  return input === null ? null : input + (cacheRead ?? 0) + (cacheWrite ?? 0);
+export function wholePrompt(tokens: Tokens): number | null {
+  return tokens.input === null ? null : promptSize(tokens);
 }
 
 /** Readers take a cache count that is left out for 0, unless they are told otherwise. */

@@ -53,7 +53,9 @@ export class Seeker {
       const batch = { first, mask: fullMask(Math.min(length, store.batchEnd(first)) - first) };
       sieveIds(batch.mask, events.kind.subarray(first), verdicts, isSought);
       markWarnings(batch.mask, events.level.subarray(first));
-      yield batch.mask.includes(1) ? store.test(terms, first, batch.mask).then(() => batch) : Promise.resolve(batch);
+      yield batch.mask.includes(1)
+        ? store.test(terms, first, batch.mask, "any").then(() => batch)
+        : Promise.resolve(batch);
       first += batch.mask.length;
     }
   }

@@ -28,7 +28,7 @@ function rowsOfKinds(
 }
 
 /** The events that a conversation's overlay can be stepped through. */
-export function momentsOf(reader: Reader, logged: LoggedOverlay, root: StepIndex): Uint32Array {
+function momentsOf(reader: Reader, logged: LoggedOverlay, root: StepIndex): Uint32Array {
   return reader.remember(`moments ${root}`, () => {
     const hasOverlay = rowsOfKinds(reader, root, logged.requiredKinds, 1).length > 0;
     return hasOverlay ? rowsOfKinds(reader, root, logged.kinds) : new Uint32Array();

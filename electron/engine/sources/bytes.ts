@@ -22,13 +22,17 @@ export function isDatabaseHeader(head: Buffer): boolean {
   return head.toString("latin1", 0, 16) === "SQLite format 3\0";
 }
 
-/** Undefined for what is gone, or is not the user's to look at. */
-export function statsOf(path: string): Stats | undefined {
+/** Undefined where the reading fails: a file that is gone, or not the user's to read, must not hide the others. */
+export function ifReadable<Value>(read: () => Value): Value | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false });
+    return read();
   } catch {
     return undefined;
   }
+}
+
+export function statsOf(path: string): Stats | undefined {
+  return ifReadable(() => statSync(path, { throwIfNoEntry: false }));
 }
 
 /** With every link followed. A file that has no name, as the copy of a stream has none, keeps its path. */

@@ -1,18 +1,10 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import type { LinkedFile } from "../../../shared/formats/format.ts";
+import { ifReadable } from "./bytes.ts";
 
 const LEVELS_ABOVE_SOURCE = 2;
 const MAX_NEIGHBOURS = 200;
-
-/** A look that fails finds nothing: these are guesses at where the file might be. */
-function orNothing<Value>(look: () => Value): Value | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
 
 /**
  * Finds a file that a record names. The record is untrusted, so the format vouches for the name, and only a plain file
@@ -27,7 +19,7 @@ export function findLinkedFile(
   const neighbours = near
     .slice(0, 2)
     .flatMap((folder) =>
-      (orNothing(() => readdirSync(folder)) ?? []).slice(0, MAX_NEIGHBOURS).map((entry) => join(folder, entry)),
+      (ifReadable(() => readdirSync(folder)) ?? []).slice(0, MAX_NEIGHBOURS).map((entry) => join(folder, entry)),
     );
   // Even looking at a path on another computer would be a use of the network.
   const recorded = folders.filter((folder) => isAbsolute(folder) && !/^[\\/]{2}/.test(folder));
@@ -35,5 +27,5 @@ export function findLinkedFile(
     ...[...recorded, ...near, ...neighbours, process.cwd()].map((folder) => join(folder, subfolder, name)),
     join(near[0], name),
   ];
-  return candidates.slice(isBeside ? -1 : 0).find((path) => orNothing(() => lstatSync(path).isFile()));
+  return candidates.slice(isBeside ? -1 : 0).find((path) => ifReadable(() => lstatSync(path).isFile()));
 }

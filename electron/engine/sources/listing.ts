@@ -1,18 +1,9 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CLOCK_GRAIN_MS, statsOf } from "./bytes.ts";
+import { CLOCK_GRAIN_MS, ifReadable, statsOf } from "./bytes.ts";
 
 const SKIPPED_FOLDERS = new Set(["node_modules", ".git"]);
 const MAX_ENTRIES = 200_000;
-
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    // It is not there yet, or is not the user's to read.
-    return [];
-  }
-}
 
 function isFile(entry: Dirent, path: string): boolean {
   return entry.isFile() || (entry.isSymbolicLink() && statsOf(path)?.isFile() === true);
@@ -36,7 +27,7 @@ export class Listing {
       const stamp = statsOf(folder)?.ctimeMs ?? 0;
       if (stamp === this.#stamps.get(folder)) continue;
       if (Date.now() - stamp > CLOCK_GRAIN_MS) this.#stamps.set(folder, stamp);
-      for (const entry of entriesOf(folder)) {
+      for (const entry of ifReadable(() => readdirSync(folder, { withFileTypes: true })) ?? []) {
         const path = join(folder, entry.name);
         if (this.#seen.has(path) || this.#seen.size === MAX_ENTRIES) continue;
         this.#seen.add(path);

@@ -15,7 +15,7 @@ import { FormatJudge } from "./format-judge.ts";
 import { type Cursor, Indexer, type Scanning } from "./indexer.ts";
 import { LogFile } from "./log-file.ts";
 import type { Members } from "./members.ts";
-import type { Place, Progress, Store } from "./store.ts";
+import type { Place, Progress, Store, Threads } from "./store.ts";
 import { type Generation, Outcome, Strand, type StrandOwner } from "./strand.ts";
 
 const TEST_BATCH_BYTES = 4 << 20;
@@ -149,7 +149,7 @@ export class LogStore implements Store {
     return first + bisect(count, (at) => offset[first + at] - offset[first] > TEST_BATCH_BYTES);
   }
 
-  async test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void> {
+  async test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>, threads: Threads = "workers"): Promise<void> {
     const { events } = this.index;
     const end = first + mask.length;
     if (end > events.length || end > this.#indexer.runs.of(first).endRow) return;
@@ -161,9 +161,10 @@ export class LogStore implements Store {
     // A regex may take its time, and must not take this thread's.
     const isQuick = offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES && !terms.some(hasRegex);
     const { pool } = this.#scanning;
-    // A user's search leaves this thread free to show its matches. The rules' has nothing to show until it ends.
-    const isForRules = terms.some(({ type }) => type === "leak");
-    mask.set(isQuick ? JOBS.test(job) : await (isForRules ? pool.runAnywhere("test", job) : pool.run("test", job)));
+
+    mask.set(
+      isQuick ? JOBS.test(job) : await (threads === "any" ? pool.runAnywhere("test", job) : pool.run("test", job)),
+    );
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { Companions, LogFormat } from "../../../shared/formats/format.ts";
-import { readHead } from "./bytes.ts";
+import { ifReadable, readHead } from "./bytes.ts";
 import { Listing } from "./listing.ts";
 
 /** Which files a source is made of. */
@@ -20,13 +20,9 @@ export interface Members {
 const HEAD_BYTES = 64 * 1024;
 const COMPANION_DEPTH = 4;
 
+/** A neighbour that cannot be read counts as a whole line that names no owner. */
 function headOf(path: string): string {
-  try {
-    return readHead(path, HEAD_BYTES).toString();
-  } catch {
-    // A neighbour that is gone, or not the user's to read, says nothing of whose it is.
-    return "\n";
-  }
+  return ifReadable(() => readHead(path, HEAD_BYTES).toString()) ?? "\n";
 }
 
 /** One file, and those that its format says belong to it. */

@@ -7,6 +7,7 @@ import { conversationCount } from "../../../shared/model/totals.ts";
 import { DEFAULT_ZONE } from "../../../shared/model/zone.ts";
 import type { SourceRequest, SourceStatus } from "../../../shared/protocol.ts";
 import { maskText } from "../../../shared/secrets/mask.ts";
+import { Queue } from "../queue.ts";
 import { statsOf } from "./bytes.ts";
 import type { Scanning } from "./indexer.ts";
 import { openStore } from "./open-store.ts";
@@ -40,7 +41,7 @@ export class Source {
   #stopWatching: (() => void) | undefined;
   #looking: Promise<void> | undefined;
   #mustLookAgain = false;
-  #lastTurn: Promise<unknown> = Promise.resolve();
+  readonly #turns = new Queue();
 
   constructor(request: SourceRequest, scanning: Scanning, onChange: () => void) {
     this.request = request;
@@ -98,9 +99,7 @@ export class Source {
 
   /** Looks at the file take turns with any work that needs the index to stay as it is. */
   inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const result = this.#lastTurn.then(work);
-    this.#lastTurn = result.catch(() => {});
-    return result;
+    return this.#turns.run(work);
   }
 
   follow(): void {

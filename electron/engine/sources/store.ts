@@ -15,6 +15,9 @@ export interface Progress {
   notice(text: string): void;
 }
 
+/** A user's search keeps to the workers, which leaves the engine free to show its matches. Other searches take any. */
+export type Threads = "workers" | "any";
+
 /** Where a source's records are kept: a log file or a database. Nothing here is masked. */
 export interface Store {
   readonly format: Format;
@@ -43,6 +46,6 @@ export interface Store {
   /** Where a batch of rows to test should end, so that it is a moment's work. */
   batchEnd(first: Row): Row;
   /** Clears the entries of `mask`, which stands for the rows from `first` on, whose records match none of the terms. */
-  test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void>;
+  test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>, threads?: Threads): Promise<void>;
   close(): void;
 }

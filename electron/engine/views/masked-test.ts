@@ -40,7 +40,7 @@ export async function testMasked(store: Store, term: Sought, first: Row, mask: U
   if (isRegex(term)) {
     // A regex that runs out of time on one guess only would tell as much as a match.
     const leaking = copyOf(mask);
-    await store.test([{ type: "leak" }], first, leaking);
+    await store.test([{ type: "leak" }], first, leaking, "any");
     subtract(mask, leaking);
   }
   await store.test([term], first, mask);

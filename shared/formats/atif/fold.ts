@@ -65,7 +65,7 @@ export const F = declareFields({
 });
 
 /** Where a step's blocks stand in its entry. Its calls follow. */
-export const Place = { Thinking: 0, Text: 1, Calls: 2 } as const;
+const Place = { Thinking: 0, Text: 1, Calls: 2 } as const;
 
 interface Trajectory extends Thread {
   model: SymbolId;

@@ -41,3 +41,6 @@ export const FAILED_OUTCOMES = new Set([
 export const FAILED_PROMPT = "failed prompt";
 /** The same, for every other result. */
 export const ANSWERED_PROMPT = "answered prompt";
+
+/** How much of a prompt the server keeps in its telemetry. */
+export const EXCERPT_LENGTH = 180;

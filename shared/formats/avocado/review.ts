@@ -16,13 +16,13 @@ import type { StepIndex } from "../../model/tables.ts";
 import { isoTime } from "../../model/units.ts";
 import { atOnce, isPause, mapEach, type Work } from "../../model/work.ts";
 import { HIDDEN } from "../../secrets/mask.ts";
-import { ANSWERED_PROMPT, FAILED_PROMPT } from "./fields.ts";
+import { ANSWERED_PROMPT, EXCERPT_LENGTH, FAILED_PROMPT } from "./fields.ts";
 import { explainRates, recommendations } from "./review-advice.ts";
 import { sessions } from "./steps.ts";
 
 const TOP_PROMPTS = 12;
 const MAX_LINES = 20;
-const EXCERPT_LENGTH = 180;
+
 /** A rate over fewer requests is mostly chance. */
 const LEAST_REQUESTS_PER_BAR = 5;
 /** The one failure that the server's own review does not count. */

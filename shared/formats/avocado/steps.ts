@@ -7,10 +7,9 @@ import { encodeText } from "../../model/text.ts";
 import { formatBytes, formatDuration } from "../../model/units.ts";
 import type { Conversations, MessageText, StepLabel } from "../format.ts";
 import { debugPanel } from "./debug-panel.ts";
+import { EXCERPT_LENGTH } from "./fields.ts";
 import { kindOf } from "./fold.ts";
 import { describePlan, describeReason, spaced } from "./summaries.ts";
-
-const EXCERPT_LENGTH = 180;
 
 function promptOf(request: StepView): MessageText {
   const { event, message, promptExcerpt, promptLength, promptHash } = request.first;

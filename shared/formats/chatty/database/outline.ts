@@ -25,7 +25,7 @@ function fromSeconds(value: Fields[string]): number | null {
   return seconds && seconds > 0 && seconds < 1e11 ? seconds * 1000 : null;
 }
 
-export function kindOfMessage(message: Fields): string {
+function kindOfMessage(message: Fields): string {
   if (isToolMessage(message)) return message.role === "user" ? "tool result" : "tool call";
   return asText(message.role) || "message";
 }
