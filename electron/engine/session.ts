@@ -13,7 +13,7 @@ import { messagePosition, messageRow, transcriptOf } from "./pages/messages.ts";
 import { overlayPage, seek } from "./pages/overlays.ts";
 import { Reader } from "./pages/reader.ts";
 import { findSteps, stepDetail, stepRow, traceShape } from "./pages/traces.ts";
-import { findLinkedFile } from "./sources/linked-file.ts";
+import { findLinkedFile } from "./sources/files/linked-file.ts";
 import { Timelines } from "./timelines.ts";
 
 function pageOf<Entry, Item>(

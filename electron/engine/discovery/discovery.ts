@@ -3,9 +3,9 @@ import type { DiscoveryApi, ListingPage, ListingSpec } from "../../../shared/dis
 import { InputError } from "../../../shared/model/limits.ts";
 import type { Engine } from "../engine.ts";
 import { statsOf } from "../sources/bytes.ts";
-import { filesIn, LOG_NAME } from "../sources/folder.ts";
-import { peek } from "../sources/peek.ts";
+import { filesIn, LOG_NAME } from "../sources/files/folder.ts";
 import { type Head, Listing, type Origin } from "./listing.ts";
+import { peek } from "./peek.ts";
 import { type Candidate, placesOnThisMachine, Walker } from "./walker.ts";
 
 async function headOf(path: string): Promise<Head | undefined> {

@@ -6,7 +6,7 @@ import { checkRowCount, MAX_SOURCE_ROWS } from "../../../shared/model/limits.ts"
 import { Audit } from "./audit.ts";
 import { CLOCK_GRAIN_MS, readBytes } from "./bytes.ts";
 import { Decoding, HEAD_BYTES, mayEndInZeros, needsOf, type Origins } from "./decoding.ts";
-import { BEGINNING_BYTES } from "./rotation.ts";
+import { BEGINNING_BYTES } from "./files/rotation.ts";
 import { endOfGrownText, endOfText, startOfText } from "./zeros.ts";
 
 const TAIL_BYTES = 4096;

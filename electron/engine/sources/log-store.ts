@@ -10,11 +10,11 @@ import { formatCount } from "../../../shared/model/units.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { parseRecord, trimRecord } from "../../../shared/scan/record.ts";
 import { hasRegex, JOBS } from "../workers/jobs.ts";
+import type { Members } from "./files/members.ts";
 import { FirstReading } from "./first-reading.ts";
 import { FormatJudge } from "./format-judge.ts";
 import { type Cursor, Indexer, type Scanning } from "./indexer.ts";
 import { LogFile } from "./log-file.ts";
-import type { Members } from "./members.ts";
 import type { Place, Progress, Store, Threads } from "./store.ts";
 import { type Generation, Outcome, Strand, type StrandOwner } from "./strand.ts";
 

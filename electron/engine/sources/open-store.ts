@@ -6,11 +6,11 @@ import { InputError } from "../../../shared/model/limits.ts";
 import { zoneNamed } from "../../../shared/model/zone.ts";
 import type { SourceRequest } from "../../../shared/protocol.ts";
 import { isDatabaseHeader, readHead } from "./bytes.ts";
-import { DatabaseStore } from "./database-store.ts";
-import { FolderMembers, historyOf } from "./folder.ts";
+import { DatabaseStore } from "./database/database-store.ts";
+import { FolderMembers, historyOf } from "./files/folder.ts";
+import { FileMembers } from "./files/members.ts";
 import type { Scanning } from "./indexer.ts";
 import { LogStore } from "./log-store.ts";
-import { FileMembers } from "./members.ts";
 import { ServerStore } from "./server-store.ts";
 import type { Store } from "./store.ts";
 

@@ -2,9 +2,9 @@ import type { Endpoint, LogFormat } from "../../../shared/formats/format.ts";
 import { printJson, tryParseJson } from "../../../shared/model/json.ts";
 import { InputError, messageOf, Unavailable } from "../../../shared/model/limits.ts";
 import type { Row } from "../../../shared/model/tables.ts";
+import { FileMembers } from "./files/members.ts";
 import type { Scanning } from "./indexer.ts";
 import { LogStore } from "./log-store.ts";
-import { FileMembers } from "./members.ts";
 import { Spool } from "./spool.ts";
 import type { Progress } from "./store.ts";
 

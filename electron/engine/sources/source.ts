@@ -9,10 +9,10 @@ import type { SourceRequest, SourceStatus } from "../../../shared/protocol.ts";
 import { maskText } from "../../../shared/secrets/mask.ts";
 import { Queue } from "../queue.ts";
 import { statsOf } from "./bytes.ts";
+import { rotatedSiblings } from "./files/rotation.ts";
 import type { Scanning } from "./indexer.ts";
 import { openStore } from "./open-store.ts";
 import { codeOf, reasonFor } from "./reasons.ts";
-import { rotatedSiblings } from "./rotation.ts";
 import type { Progress, Store } from "./store.ts";
 import { watchFile, watchServer } from "./watch.ts";
 

@@ -2,9 +2,9 @@ import { type Stats, statSync } from "node:fs";
 import { basename } from "node:path";
 import { maskText } from "../../../shared/secrets/mask.ts";
 import { statsOf } from "./bytes.ts";
+import { beginsWith, nameBeforeRotation, rotatedSiblings } from "./files/rotation.ts";
 import type { LogFile } from "./log-file.ts";
 import { codeOf, reasonFor } from "./reasons.ts";
-import { beginsWith, nameBeforeRotation, rotatedSiblings } from "./rotation.ts";
 
 /** One of the files that have borne a name. */
 export interface Generation {

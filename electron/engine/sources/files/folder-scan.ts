@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CLOCK_GRAIN_MS, ifReadable, statsOf } from "./bytes.ts";
+import { CLOCK_GRAIN_MS, ifReadable, statsOf } from "../bytes.ts";
 
 const SKIPPED_FOLDERS = new Set(["node_modules", ".git"]);
 const MAX_ENTRIES = 200_000;
@@ -10,7 +10,7 @@ function isFile(entry: Dirent, path: string): boolean {
 }
 
 /** The files in a folder and below it. Only a folder that has changed is read again, and links to folders are not followed. */
-export class Listing {
+export class FolderScan {
   readonly #stamps = new Map<string, number>();
   readonly #depths = new Map<string, number>();
   readonly #seen = new Set<string>();

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { CONFIDENT, type Format } from "../../../shared/formats/format.ts";
-import { DATABASE_FORMATS, detectFormat } from "../../../shared/formats/index.ts";
-import { isDatabaseHeader, readHead } from "./bytes.ts";
-import { formatOfOpenDatabase } from "./database-store.ts";
-import { LogFile } from "./log-file.ts";
+import { CONFIDENT, type Format } from "../../../../shared/formats/format.ts";
+import { DATABASE_FORMATS, detectFormat } from "../../../../shared/formats/index.ts";
+import { isDatabaseHeader, readHead } from "../bytes.ts";
+import { formatOfOpenDatabase } from "../database/database-store.ts";
+import { LogFile } from "../log-file.ts";
 
 export const SNIFFED_BYTES = 256 * 1024;
 const SCHEMA_BYTES = 64 * 1024;

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import type { Format, LogFormat } from "../../../shared/formats/format.ts";
-import { LOG_FORMATS } from "../../../shared/formats/index.ts";
-import { InputError } from "../../../shared/model/limits.ts";
-import { statsOf } from "./bytes.ts";
-import { Listing } from "./listing.ts";
+import type { Format, LogFormat } from "../../../../shared/formats/format.ts";
+import { LOG_FORMATS } from "../../../../shared/formats/index.ts";
+import { InputError } from "../../../../shared/model/limits.ts";
+import { statsOf } from "../bytes.ts";
+import { FolderScan } from "./folder-scan.ts";
 import type { Members } from "./members.ts";
 import { nameBeforeRotation, PACKED, rotatedSiblings } from "./rotation.ts";
 import { type Sniffed, sniff } from "./sniff.ts";
@@ -19,7 +19,7 @@ const FIRST_TIME = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\
 export function filesIn(folder: string): string[] {
   const isCompanion = (path: string): boolean =>
     LOG_FORMATS.some(({ companions }) => companions?.folder && companions.name.test(basename(path)));
-  return new Listing(folder, FOLDER_DEPTH).newFiles().filter((path) => !NO_SOURCE.test(path) && !isCompanion(path));
+  return new FolderScan(folder, FOLDER_DEPTH).newFiles().filter((path) => !NO_SOURCE.test(path) && !isCompanion(path));
 }
 
 interface Found extends Omit<Sniffed, "head"> {
@@ -48,7 +48,7 @@ export async function historyOf(path: string): Promise<{ earlier: string[]; form
 /** A folder as one source: all its files of one format, oldest first. */
 export class FolderMembers implements Members {
   readonly folder: string;
-  readonly #listing: Listing;
+  readonly #scan: FolderScan;
   #found: Found[] = [];
   /** Files too young to tell by, and when they had last changed. */
   readonly #undecided = new Map<string, number | undefined>();
@@ -56,7 +56,7 @@ export class FolderMembers implements Members {
 
   constructor(folder: string) {
     this.folder = folder;
-    this.#listing = new Listing(folder, FOLDER_DEPTH);
+    this.#scan = new FolderScan(folder, FOLDER_DEPTH);
   }
 
   /** The one format that the folder holds. Files that any format could be count only where there are no others. */
@@ -110,7 +110,7 @@ export class FolderMembers implements Members {
 
   async #look(): Promise<void> {
     const changed = [...this.#undecided].flatMap(([path, before]) => (statsOf(path)?.ctimeMs === before ? [] : [path]));
-    for (const path of [...changed, ...this.#listing.newFiles().filter((file) => !NO_SOURCE.test(file))]) {
+    for (const path of [...changed, ...this.#scan.newFiles().filter((file) => !NO_SOURCE.test(file))]) {
       const stats = statsOf(path);
       const sniffed = await sniff(path);
       this.#undecided.delete(path);

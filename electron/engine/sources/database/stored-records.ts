@@ -1,10 +1,10 @@
-import { printJson } from "../../../shared/model/json.ts";
-import { Level } from "../../../shared/model/level.ts";
-import type { Outline, StoredRecord } from "../../../shared/model/outline.ts";
-import { recordTest } from "../../../shared/query/record-test.ts";
-import type { Sought } from "../../../shared/query/syntax.ts";
-import { Slice } from "../../../shared/scan/slice.ts";
-import { SecretHints } from "../../../shared/secrets/hints.ts";
+import { printJson } from "../../../../shared/model/json.ts";
+import { Level } from "../../../../shared/model/level.ts";
+import type { Outline, StoredRecord } from "../../../../shared/model/outline.ts";
+import { recordTest } from "../../../../shared/query/record-test.ts";
+import type { Sought } from "../../../../shared/query/syntax.ts";
+import { Slice } from "../../../../shared/scan/slice.ts";
+import { SecretHints } from "../../../../shared/secrets/hints.ts";
 
 /** One version of a stored conversation. A changed row is another object, and so shares nothing remembered. */
 export interface Version {

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import type Database from "better-sqlite3";
-import { realPathOf, statsOf } from "./bytes.ts";
+import { realPathOf, statsOf } from "../bytes.ts";
 
 /** A short lock is waited out. A longer one is tried again at the next look. */
 const BUSY_TIMEOUT_MS = 250;

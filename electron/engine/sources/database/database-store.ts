@@ -1,19 +1,19 @@
 import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
-import type { DatabaseFormat } from "../../../shared/formats/format.ts";
-import { DATABASE_FORMATS } from "../../../shared/formats/index.ts";
-import { EventIndex } from "../../../shared/model/event-index.ts";
-import { asText, type Fields } from "../../../shared/model/json.ts";
-import { InputError } from "../../../shared/model/limits.ts";
-import { addOutline } from "../../../shared/model/outline.ts";
-import type { Row, StepIndex } from "../../../shared/model/tables.ts";
-import type { Work } from "../../../shared/model/work.ts";
-import type { Sought } from "../../../shared/query/syntax.ts";
-import { paced } from "../pace.ts";
-import { guardedBy } from "../workers/jobs.ts";
-import { realPathOf } from "./bytes.ts";
+import type { DatabaseFormat } from "../../../../shared/formats/format.ts";
+import { DATABASE_FORMATS } from "../../../../shared/formats/index.ts";
+import { EventIndex } from "../../../../shared/model/event-index.ts";
+import { asText, type Fields } from "../../../../shared/model/json.ts";
+import { InputError } from "../../../../shared/model/limits.ts";
+import { addOutline } from "../../../../shared/model/outline.ts";
+import type { Row, StepIndex } from "../../../../shared/model/tables.ts";
+import type { Work } from "../../../../shared/model/work.ts";
+import type { Sought } from "../../../../shared/query/syntax.ts";
+import { paced } from "../../pace.ts";
+import { guardedBy } from "../../workers/jobs.ts";
+import { realPathOf } from "../bytes.ts";
+import type { Place, Progress, Store } from "../store.ts";
 import { Connection } from "./connection.ts";
-import type { Place, Progress, Store } from "./store.ts";
 import { StoredRecords, type Version } from "./stored-records.ts";
 
 interface Listed {

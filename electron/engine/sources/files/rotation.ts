@@ -1,8 +1,8 @@
 import { basename, dirname, join } from "node:path";
 import zlib from "node:zlib";
-import { readHead } from "./bytes.ts";
-import { Listing } from "./listing.ts";
-import { compressionOf } from "./unpacker.ts";
+import { readHead } from "../bytes.ts";
+import { compressionOf } from "../unpacker.ts";
+import { FolderScan } from "./folder-scan.ts";
 
 const STAMP = String.raw`(?:\.(\d{1,4})|\.old|[._-]\d{4}-?\d\d-?\d\d(?:[T_-]?\d[\d.:-]*)?)`;
 export const PACKED = /\.(?:gz|zst)$/;
@@ -22,7 +22,7 @@ export function nameBeforeRotation(path: string): string {
 
 /** The files that were rotated away from a name, oldest first by their names. One that is being packed just now counts once. */
 export function rotatedSiblings(path: string): string[] {
-  const files = new Set(new Listing(dirname(path), 0).newFiles());
+  const files = new Set(new FolderScan(dirname(path), 0).newFiles());
   const siblings = [...files].flatMap((file) => {
     const name = basename(file).replace(PACKED, "");
     const stamp = [STAMP_LAST, STAMP_WITHIN].find((one) => name.replace(one, "") === basename(path))?.exec(name);

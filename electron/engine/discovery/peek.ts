@@ -4,9 +4,9 @@ import { tryParseJson } from "../../../shared/model/json.ts";
 import { maskText } from "../../../shared/secrets/mask.ts";
 import { titleOf } from "../pages/conversations.ts";
 import { Reader } from "../pages/reader.ts";
+import { SNIFFED_BYTES, sniff } from "../sources/files/sniff.ts";
+import { LogStore } from "../sources/log-store.ts";
 import { WorkerPool } from "../workers/pool.ts";
-import { LogStore } from "./log-store.ts";
-import { SNIFFED_BYTES, sniff } from "./sniff.ts";
 
 export interface Peek {
   format: Format;

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
-import type { LinkedFile } from "../../../shared/formats/format.ts";
-import { ifReadable } from "./bytes.ts";
+import type { LinkedFile } from "../../../../shared/formats/format.ts";
+import { ifReadable } from "../bytes.ts";
 
 const LEVELS_ABOVE_SOURCE = 2;
 const MAX_NEIGHBOURS = 200;

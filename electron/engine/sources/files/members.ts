@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
-import type { Companions, LogFormat } from "../../../shared/formats/format.ts";
-import { ifReadable, readHead } from "./bytes.ts";
-import { Listing } from "./listing.ts";
+import type { Companions, LogFormat } from "../../../../shared/formats/format.ts";
+import { ifReadable, readHead } from "../bytes.ts";
+import { FolderScan } from "./folder-scan.ts";
 
 /** Which files a source is made of. */
 export interface Members {
@@ -30,8 +30,8 @@ export class FileMembers implements Members {
   readonly named: string;
   readonly earlier: string[];
   readonly folder: string;
-  #inside: Listing | undefined;
-  #beside: Listing | undefined;
+  #inside: FolderScan | undefined;
+  #beside: FolderScan | undefined;
   /** Neighbours whose first line is not written yet. */
   #undecided: string[] = [];
 
@@ -45,8 +45,8 @@ export class FileMembers implements Members {
     if (!companions) return [];
     const stem = basename(this.named).replace(/\.\w+(?:\.gz|\.zst)?$/, "");
     const isCandidate = (path: string): boolean => path !== this.named && companions.name.test(basename(path));
-    this.#inside ??= companions.folder && new Listing(join(this.folder, companions.folder(stem)), COMPANION_DEPTH);
-    this.#beside ??= new Listing(this.folder, 0);
+    this.#inside ??= companions.folder && new FolderScan(join(this.folder, companions.folder(stem)), COMPANION_DEPTH);
+    this.#beside ??= new FolderScan(this.folder, 0);
     const neighbours = [...this.#undecided, ...this.#beside.newFiles().filter(isCandidate)];
     const found = [...(this.#inside?.newFiles().filter(isCandidate) ?? []), ...this.#ours(neighbours, companions)];
     return found.sort().map((path) => [path]);
