@@ -62,3 +62,13 @@ test("what is remembered of a stored conversation ends when it changes", async (
     findings: [expect.stringContaining("disk full"), expect.stringContaining("not found")],
   });
 });
+
+test("work that has paused reads no more of a source that was closed", async () => {
+  const log = await open(fileWith(tallow("turn/start", { text: "x ".repeat(500) }).repeat(3000)));
+  const counting = [
+    log.session.timelines.vocabulary(log.id),
+    log.session.timelines.fields({ sources: [log.id], query: "" }),
+  ];
+  await log.close();
+  for (const { sampled } of await Promise.all(counting)) expect(sampled).toBeLessThan(3000);
+});

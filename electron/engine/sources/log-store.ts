@@ -169,6 +169,7 @@ export class LogStore implements Store {
 
   close(): void {
     for (const { file } of this.#generations) file.close();
+    this.#indexer = new Indexer(this.format, new EventIndex(), this.#scanning);
   }
 
   readonly #owner: StrandOwner = {

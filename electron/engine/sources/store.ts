@@ -21,7 +21,7 @@ export type Threads = "workers" | "any";
 /** Where a source's records are kept: a log file or a database. Nothing here is masked. */
 export interface Store {
   readonly format: Format;
-  /** Replaced by a new one when the source is read anew. */
+  /** Replaced by a new one when the source is read anew or closed, by which work that pauses knows to stop. */
   readonly index: EventIndex;
   readonly bytes: number;
   readonly encoding: string;

@@ -165,6 +165,7 @@ export class DatabaseStore implements Store {
 
   close(): void {
     openStores.delete(this);
+    this.index = new EventIndex();
     this.#connection.close();
   }
 
