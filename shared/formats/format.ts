@@ -141,7 +141,7 @@ export interface Companions {
   name: RegExp;
   /** A folder beside the file, by the file's name without its extension. All of them in it or below it belong. */
   folder?(stem: string): string;
-  /** One that lies right beside the file belongs if it names the file's conversation. Both are given a file's head. */
+  /** One right beside the file belongs if it names as its owner the file, or another that belongs. Both get a file's head. */
   idOf(head: string): string | undefined;
   ownerOf(head: string): string | undefined;
 }

@@ -192,6 +192,45 @@ describe("Codex", () => {
     expect(findings.map(({ message }) => message)).toEqual(error ? [`sh “make” failed: “${error}”`] : []);
   });
 
+  const usage = (input_tokens, cached_input_tokens = 0) => ({ input_tokens, cached_input_tokens, output_tokens: 1 });
+  const tokens = (total_token_usage, last_token_usage?) =>
+    event("token_count", { info: { total_token_usage, last_token_usage } });
+
+  test.each([
+    ["a total that is no number", [tokens(usage(100)), ANSWER, tokens(usage("many")), ANSWER, tokens(usage(300))], 300],
+    [
+      "a cached total that is no number",
+      [tokens(usage(100, 50)), ANSWER, tokens(usage(200, null)), ANSWER, tokens(usage(300, 50))],
+      250,
+    ],
+    [
+      "a damaged repeat",
+      [tokens(usage(100), usage(100)), tokens(usage("many"), usage(100)), tokens(usage(100), usage(100))],
+      100,
+    ],
+    ["a repeat with no totals", [tokens(null, usage(100)), tokens(null, usage(100))], 100],
+    ["two like responses with no totals", [tokens(null, usage(100)), ANSWER, tokens(null, usage(100))], 200],
+  ])("tokens count once despite %s", async (_name, lines, input) => {
+    expect((await rollout(run("1", prompt("Go"), ANSWER, ...lines))).totals().tokens.input).toBe(input);
+  });
+
+  test("a rollout opens with its sub-agents' own sub-agents, whichever file comes first", async () => {
+    const folder = scratchFolder();
+    const thread = (id: string, parent_thread_id?: string) =>
+      plant(
+        join(folder, `rollout-${id}.jsonl`),
+        jsonl([{ type: "session_meta", payload: { id, parent_thread_id } }, ...run(id, prompt("Go"), ANSWER)]),
+      );
+    const paths = [thread("a"), thread("b", "a"), thread("c", "b")];
+    const early = thread("e", "d");
+    thread("other", "elsewhere");
+    const { source } = await open(paths[0]);
+    expect(source.store.paths).toEqual(paths);
+    const late = thread("d", "c");
+    await source.refresh();
+    expect(source.store.paths).toEqual([...paths, late, early]);
+  });
+
   test("sub-agents that were started together, or by a sub-agent, each find their call", async () => {
     const folder = scratchFolder();
     const spawn = (task: string) => [

@@ -18,8 +18,9 @@ export interface State extends Thread {
   /** The response whose items are coming, and whether a result has come since the last of them. */
   openResponse: StepIndex;
   hasResults: boolean;
-  /** The running totals as last reported, and the entry that was counted for them. */
+  /** The running totals and the last response's counts as last reported, and the entry that was counted for them. */
   totals: number[];
+  last: number[];
   entry: number;
 }
 
@@ -44,6 +45,7 @@ export function initialState(): State {
     openResponse: NO_STEP,
     hasResults: false,
     totals: [0, 0, 0, 0],
+    last: [],
     entry: -1,
   };
 }

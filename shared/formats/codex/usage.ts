@@ -26,17 +26,27 @@ function count(
   state.openResponse = NO_STEP;
 }
 
+/** The event is sent again with each update of the rate limits, and after a compaction. */
+function isRepeat(state: State, totals: number[], last: number[]): boolean {
+  if (!totals.every(Number.isNaN))
+    return totals.every((total, at) => Number.isNaN(total) || total === state.totals[at]);
+  return state.openResponse === NO_STEP && last.every((used, at) => Object.is(used, state.last[at]));
+}
+
 export function foldTokenCount(state: State, record: ScannedRecord, index: EventIndex): undefined {
   const before = state.totals;
-  const totals = TOTAL.map((field) => record.number(field) || 0);
-  // The event is sent again with each update of the rate limits, and after a compaction.
-  const hasTotals = record.has(F.totalInput);
-  if (hasTotals ? totals.every((total, at) => total === before[at]) : !record.has(F.input)) return;
-  if (hasTotals) state.totals = totals;
+  const [stated, last] = [TOTAL, LAST].map((fields) => fields.map((field) => record.number(field)));
+  const hasLast = !Number.isNaN(last[0]);
+  const lacksTotal = stated.some((total, at) => Number.isNaN(total) && (at === 0 || before[at] > 0));
+  // Damaged totals give no difference, and the next sound ones make up for them.
+  if ((lacksTotal && !hasLast) || isRepeat(state, stated, last)) return;
+  const totals = stated.map((total, at) => (Number.isNaN(total) ? before[at] + (last[at] || 0) : total));
+  state.totals = totals;
+  state.last = last;
   if (state.isCopy || state.hasUsageRecords) return;
   const wasReset = totals.some((total, at) => total < before[at]);
   const grown = totals.map((total, at) => (wasReset ? total : total - before[at]));
-  count(state, record, index, record.has(F.input) ? LAST.map((field) => record.number(field)) : grown, false);
+  count(state, record, index, hasLast ? last : grown, false);
 }
 
 export function foldUsageRecord(state: State, record: ScannedRecord, index: EventIndex): undefined {

@@ -34,6 +34,10 @@ export class FileMembers implements Members {
   #beside: FolderScan | undefined;
   /** Neighbours whose first line is not written yet. */
   #undecided: string[] = [];
+  /** The conversations of the neighbours that belong, whose own sub-agents belong too. */
+  readonly #descendants = new Set<string>();
+  /** The other neighbours, by the owner that they name, which may yet turn out to belong. */
+  readonly #strangers = new Map<string, string[]>();
 
   constructor(path: string, earlier: string[] = []) {
     this.earlier = earlier;
@@ -56,11 +60,23 @@ export class FileMembers implements Members {
     const id = neighbours.length > 0 ? idOf(headOf(this.named)) : undefined;
     this.#undecided = [];
     if (id === undefined) return [];
-    return neighbours.filter((path) => {
+    const ours: string[] = [];
+    for (const path of neighbours) {
       const head = headOf(path);
       const owner = ownerOf(head);
-      if (owner === undefined && head.length < HEAD_BYTES / 2 && !head.includes("\n")) this.#undecided.push(path);
-      return owner === id;
-    });
+      if (owner === undefined) {
+        if (head.length < HEAD_BYTES / 2 && !head.includes("\n")) this.#undecided.push(path);
+      } else if (owner === id || this.#descendants.has(owner)) ours.push(path);
+      else if (!this.#strangers.get(owner)?.push(path)) this.#strangers.set(owner, [path]);
+    }
+    // The list grows as it is walked.
+    for (const path of ours) {
+      const own = idOf(headOf(path));
+      if (own === undefined) continue;
+      this.#descendants.add(own);
+      ours.push(...(this.#strangers.get(own) ?? []));
+      this.#strangers.delete(own);
+    }
+    return ours;
   }
 }
