@@ -279,3 +279,12 @@ describe("text", () => {
     ]);
   });
 });
+
+test("a Python log that is nearly all continuation lines is still Python's", async () => {
+  const prompt = Array.from({ length: 50 }, (_, at) => `line ${at} of the prompt`);
+  const log = await openLines(
+    ["INFO", "ERROR"].flatMap((level) => [`2026-03-01 10:00:00,123 ${level} agent: sending`, ...prompt]),
+  );
+  expect(log.reader().format.id).toBe("python");
+  expect(levelsOf(log)).toEqual(["info", "error"]);
+});

@@ -75,9 +75,11 @@ export const pythonLogging: LogFormat = {
   name: "Python logging",
   score(sample) {
     const starts = countLines(sample, PYTHON_LINE);
-    const isPython = areEnough(starts, sample) && starts * 2 > countLines(sample, TIMED_LINE);
+    if (starts * 2 <= countLines(sample, TIMED_LINE) || JAVA_LINE.test(sample)) return 0;
     // Above Rust's tracing, whose lines look like those of the layout "time LEVEL name: message".
-    return isPython && !JAVA_LINE.test(sample) ? 45 : 0;
+    if (areEnough(starts, sample)) return 45;
+    // A few long records, which are better read as such than as plain text.
+    return sample.search(PYTHON_LINE) === 0 ? 5 : 0;
   },
   grammars: [textGrammar(AFTER_ANY_NAME, DEFAULT_HEADER)],
 };

@@ -11,7 +11,8 @@ import { ENVELOPE, HEADER_FIELDS, type TracingFields } from "./fields.ts";
 import { PANIC_GRAMMAR, tracingGrammars } from "./grammars.ts";
 import { panic } from "./panic-rule.ts";
 
-const TEXT_LINE = String.raw`^[ \t]*\d{4}[-/]\d\d[-/]\d\d[T ][\d:.,]+(?:Z|[+-][\d:]+)? +(?:TRACE|DEBUG|INFO|WARN|ERROR) +\w+(?:\{|:)`;
+/** Milliseconds after a comma, with no zone, are Python's. */
+const TEXT_LINE = String.raw`^[ \t]*\d{4}[-/]\d\d[-/]\d\d[T ](?![\d:]{8},\d{3} )[\d:.,]+(?:Z|[+-][\d:]+)? +(?:TRACE|DEBUG|INFO|WARN|ERROR) +\w+(?:\{|:)`;
 const JSON_LINE = String.raw`^[ \t]*\{(?=.*"timestamp"\s*:)(?=.*"fields"\s*:\s*\{)(?=.*"target"\s*:)`;
 const TRACING_LINE = new RegExp(`${TEXT_LINE}|${JSON_LINE}|^thread '.*' .*panicked at `, "gim");
 
