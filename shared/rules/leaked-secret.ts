@@ -16,15 +16,20 @@ export const leakedSecret: Rule = {
   },
   *find(source, matches) {
     for (const row of matches) {
-      const [key] = findLeaks(withoutEscapes(source.raw(row)));
-      if (key !== undefined) yield { row, key };
+      const [leak] = findLeaks(withoutEscapes(source.raw(row)));
+      if (leak) yield { row, key: leak.secret, detail: leak.masksBefore };
     }
   },
-  describe({ source, row }) {
+  describe({ source, row, occurrences: [{ detail: masksBefore = 0 }] }) {
     // Masked also for a caller who sees secrets, since a finding gets pasted into reports.
     const masked = maskRaw(withoutEscapes(source.raw(row)), source.fields(row));
-    const end = masked.indexOf(HIDDEN) + HIDDEN.length;
-    const place = end < HIDDEN.length ? "" : `: ${quote(`…${masked.slice(Math.max(0, end - SHOWN_LENGTH), end)}`)}`;
+    const upToLeak =
+      masked
+        .split(HIDDEN)
+        .slice(0, -1)
+        .slice(0, masksBefore + 1)
+        .join(HIDDEN) + HIDDEN;
+    const place = masked.includes(HIDDEN) ? `: ${quote(`…${upToLeak.slice(-SHOWN_LENGTH)}`)}` : "";
     return {
       message: `The source holds a password, key or token that was not redacted${place}. Turnscope only hides it.`,
       next: "Replace the secret if the file has been shared, and pass it through the environment rather than in text.",

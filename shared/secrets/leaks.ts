@@ -29,13 +29,27 @@ function looksSecret(value: string): boolean {
   return value.length >= MIN_LENGTH && !NO_LEAK.some((pattern) => pattern.test(bare));
 }
 
+interface Leak {
+  secret: string;
+  /** How many masks stand before its own once the text is masked. */
+  masksBefore: number;
+}
+
 /**
  * The secrets in a text that are worth an alarm. Masking hides whatever might be one; this keeps only what looks like
  * one by itself.
  */
-export function findLeaks(text: string): string[] {
-  return findSecrets(text)
-    .filter(([start]) => !ENCODED.test(text.slice(Math.max(0, start - ENCODED_LENGTH), start)))
-    .map(([start, end]) => text.slice(start, end))
-    .filter(looksSecret);
+export function findLeaks(text: string): Leak[] {
+  const leaks: Leak[] = [];
+  let masksBefore = -1;
+  let maskedTo = 0;
+  for (const [start, end] of findSecrets(text)) {
+    // Secrets that overlap share a mask.
+    if (start >= maskedTo) masksBefore++;
+    maskedTo = Math.max(maskedTo, end);
+    const secret = text.slice(start, end);
+    if (!ENCODED.test(text.slice(Math.max(0, start - ENCODED_LENGTH), start)) && looksSecret(secret))
+      leaks.push({ secret, masksBefore });
+  }
+  return leaks;
 }

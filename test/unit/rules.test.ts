@@ -191,3 +191,10 @@ test("collapsed findings name the slowest call, and do not pass one failure off 
 test("a search for a secret's name is no secret", async () => {
   expect(await rulesIn(run(call({ command: 'grep -r "password=" src2/' }, { ok: true })))).toEqual([]);
 });
+
+test("a leak is quoted where it stands, not at a harmless value that is masked before it", async () => {
+  const [{ message }] = await findingsIn(
+    `password=required ${"and so on ".repeat(9)}OPENAI_API_KEY=sk-Ab3dEf6hIj9kLm2nOp5q\n`,
+  );
+  expect(message).toContain("OPENAI_API_KEY=[hidden]”");
+});
