@@ -13,10 +13,10 @@ import { atOnce } from "../../shared/model/work.ts";
 import { SEVERITY_TONES } from "../../shared/rules/rule.ts";
 import { compareSides, type Examined } from "../engine/findings/compare.ts";
 import type { Diagnosis } from "../engine/findings/diagnosis.ts";
+import { findConversation } from "./find-conversation.ts";
 import { type CommonOptions, type Opened, openWhole } from "./open.ts";
 import { withProgress } from "./progress.ts";
 import { printLines, table, toned } from "./terminal.ts";
-import { findConversation } from "./trace.ts";
 
 /** `SOURCE#ID`, unless a file has that very name. */
 function split(side: string): [path: string, id?: string] {

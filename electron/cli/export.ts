@@ -6,9 +6,9 @@ import { parseQuery } from "../../shared/query/parse.ts";
 import { EXPORTERS } from "../engine/exports/exporters.ts";
 import { ExportJob, openFiles } from "../engine/exports/job.ts";
 import { isAmong } from "../engine/exports/whole-file.ts";
+import { findConversation } from "./find-conversation.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { withProgress } from "./progress.ts";
-import { findConversation } from "./trace.ts";
 
 export interface ExportOptions extends CommonOptions {
   as: ExportId;

@@ -4,9 +4,9 @@ import type { Overlay } from "../../shared/model/overlay.ts";
 import { bisect } from "../../shared/model/table.ts";
 import { overlayPage } from "../engine/pages/overlays.ts";
 import type { Reader } from "../engine/pages/reader.ts";
+import { findConversation } from "./find-conversation.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { printLines } from "./terminal.ts";
-import { findConversation } from "./trace.ts";
 
 export interface OverlayOptions extends CommonOptions {
   line?: number;

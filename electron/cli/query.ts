@@ -2,17 +2,16 @@ import { once } from "node:events";
 import { basename } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { jsonLine } from "../../shared/model/inert.ts";
-import { InputError } from "../../shared/model/limits.ts";
 import type { Tone } from "../../shared/model/phrase.ts";
 import type { Row } from "../../shared/model/tables.ts";
 import { formatDuration, isoTime } from "../../shared/model/units.ts";
-import type { EventRow, ViewSpec } from "../../shared/protocol.ts";
+import type { EventRow } from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import { eventObject, eventRow } from "../engine/pages/events.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import type { Entry, View } from "../engine/views/view.ts";
-import { type CommonOptions, type Opened, openWhole, prepare } from "./open.ts";
-import { withProgress } from "./progress.ts";
+import { type CommonOptions, openWhole, prepare } from "./open.ts";
+import { searched } from "./scoped.ts";
 import { phraseLine, printLines, tell, toned } from "./terminal.ts";
 
 export interface QueryOptions extends CommonOptions {
@@ -48,17 +47,6 @@ function lineFor(
     asText(eventRow(reader, row)) +
     (isRevised ? toned(" (revised)", "muted") : "")
   );
-}
-
-export async function searched(
-  { session, source }: Opened,
-  query: string,
-  { context, sort, isMasked }: Pick<ViewSpec, "context" | "sort" | "isMasked">,
-): Promise<View> {
-  const view = session.timelines.view({ sources: [source.request.id], query, context, sort, isMasked });
-  await withProgress("Searching", view.search.update(), () => view.search.progress);
-  if (view.search.error !== null) throw new InputError(view.search.error);
-  return view;
 }
 
 function* entriesOf(view: View, start: number): Generator<Entry> {

@@ -1,14 +1,27 @@
 import type { Scope } from "../../shared/insights/scope.ts";
+import { InputError } from "../../shared/model/limits.ts";
 import type { ViewSpec } from "../../shared/protocol.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { scopeOfView } from "../engine/views/scope.ts";
+import type { View } from "../engine/views/view.ts";
 import { type CommonOptions, type Opened, openWhole } from "./open.ts";
-import { searched } from "./query.ts";
+import { withProgress } from "./progress.ts";
 
 export interface Scoped {
   reader: Reader;
   scope: Scope;
+}
+
+export async function searched(
+  { session, source }: Opened,
+  query: string,
+  { context, sort, isMasked }: Pick<ViewSpec, "context" | "sort" | "isMasked">,
+): Promise<View> {
+  const view = session.timelines.view({ sources: [source.request.id], query, context, sort, isMasked });
+  await withProgress("Searching", view.search.update(), () => view.search.progress);
+  if (view.search.error !== null) throw new InputError(view.search.error);
+  return view;
 }
 
 /** The part of a source that a query matches. */

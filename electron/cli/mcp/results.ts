@@ -1,3 +1,6 @@
+import { findConversation } from "../find-conversation.ts";
+import { searched } from "../scoped.ts";
+
 // What each tool answers, given an open source.
 
 import { InputError } from "../../../shared/model/limits.ts";
@@ -13,9 +16,7 @@ import type { Reader } from "../../engine/pages/reader.ts";
 import { stepDetail } from "../../engine/pages/traces.ts";
 import * as answers from "../answers.ts";
 import type { Opened } from "../open.ts";
-import { searched } from "../query.ts";
 import { scoped } from "../scoped.ts";
-import { findConversation } from "../trace.ts";
 import { fitted, type Paging, paged, textPage } from "./bounds.ts";
 import { type Citation, cite, rowCited } from "./citations.ts";
 

@@ -1,7 +1,8 @@
 import { asFields, type Json } from "../../model/json.ts";
 import { jsonLines } from "../../scan/grammar.ts";
 import { underRunner } from "../../scan/runner-prefix.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { scoreBy } from "../scoring.ts";
 import { F } from "./fields.ts";
 import { foldServerLine, foldTelemetryRow, initialState, type State } from "./fold.ts";
 import { insights } from "./insights.ts";

@@ -4,7 +4,8 @@ import { Level } from "../../model/level.ts";
 import { bad, good, muted, phrase, plain } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { textRecords } from "../../scan/grammar.ts";
-import { countLines, type LogFormat } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { countLines } from "../scoring.ts";
 
 const F = declareFields({ level: field("symbol", "level"), status: field("number", "status") });
 const fields = Object.values(F);

@@ -1,7 +1,8 @@
 import { Level } from "../../model/level.ts";
 import { bad, phrase, warn } from "../../model/phrase.ts";
 import { textRecords } from "../../scan/grammar.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { scoreBy } from "../scoring.ts";
 import { headlessRules } from "./rules/index.ts";
 
 const ERROR_GRAMMAR = 0;

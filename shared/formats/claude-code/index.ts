@@ -1,7 +1,8 @@
 import { asText } from "../../model/json.ts";
 import type { StepView } from "../../model/step-view.ts";
 import { jsonLines } from "../../scan/grammar.ts";
-import { type LogFormat, objectWith, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { objectWith, scoreBy } from "../scoring.ts";
 import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { DELEGATING_TOOLS, F } from "./fields.ts";

@@ -1,5 +1,6 @@
 import { jsonLines } from "../../scan/grammar.ts";
-import { type LogFormat, objectWith, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { objectWith, scoreBy } from "../scoring.ts";
 import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { F } from "./fields.ts";

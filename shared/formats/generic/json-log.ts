@@ -1,6 +1,7 @@
 import { type Fields, isFields, toNumber, tryParseJson } from "../../model/json.ts";
 import { jsonLines } from "../../scan/grammar.ts";
-import { countLines, type LogFormat } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { countLines } from "../scoring.ts";
 import { applicationLog } from "./application-log.ts";
 import { FIELDS } from "./keys.ts";
 import { type LevelScale, PINO_LEVELS, PYTHON_LEVELS, USUAL_LEVELS } from "./levels.ts";

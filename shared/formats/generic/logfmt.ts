@@ -5,7 +5,8 @@ import { Hole, isBoolean, type Piece, piece, type Reading } from "../../scan/pie
 import { Byte, Slice, skipBlanks } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
 import { TimeReader } from "../../scan/time.ts";
-import { countLines, type LogFormat } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { countLines } from "../scoring.ts";
 import { applicationLog } from "./application-log.ts";
 import { countObjects } from "./json-log.ts";
 import { FIELDS } from "./keys.ts";

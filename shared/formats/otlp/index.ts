@@ -1,5 +1,6 @@
 import { jsonLines } from "../../scan/grammar.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { scoreBy } from "../scoring.ts";
 import { rules } from "../transcript/rules/index.ts";
 import { documents } from "./documents.ts";
 import { F, fold } from "./fold.ts";

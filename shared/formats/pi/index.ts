@@ -2,7 +2,8 @@ import { asFields, asText, type Fields, type Json, omit, tryParseJson } from "..
 import { dotted, measure, pairs } from "../../model/phrase.ts";
 import { formatCount } from "../../model/units.ts";
 import { jsonLines } from "../../scan/grammar.ts";
-import { countLines, type LogFormat, objectWith, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { countLines, objectWith, scoreBy } from "../scoring.ts";
 import { type Block, contentText, type Entry, textBlock } from "../transcript/entry.ts";
 import { type Thread, threadAt } from "../transcript/thread.ts";
 import { transcriptWords } from "../transcript/words.ts";

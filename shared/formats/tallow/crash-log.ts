@@ -4,7 +4,8 @@ import { Level } from "../../model/level.ts";
 import { bad, phrase } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { textRecords } from "../../scan/grammar.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { scoreBy } from "../scoring.ts";
 import { crashLogPlaces } from "./places.ts";
 import { crash } from "./rules/crash.ts";
 

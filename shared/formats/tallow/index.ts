@@ -1,5 +1,6 @@
 import { jsonLines } from "../../scan/grammar.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { scoreBy } from "../scoring.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
 import { insights } from "./insights.ts";

@@ -6,7 +6,8 @@ import { bad, muted, type Phrase, pairs, phrase, plain } from "../../model/phras
 import { BySymbol, type SymbolId } from "../../model/symbols.ts";
 import { declareFields } from "../../scan/fields.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
-import { type LogFormat, scoreBy } from "../format.ts";
+import type { LogFormat } from "../format.ts";
+import { scoreBy } from "../scoring.ts";
 import { ENVELOPE, HEADER_FIELDS, type TracingFields } from "./fields.ts";
 import { PANIC_GRAMMAR, tracingGrammars } from "./grammars.ts";
 import { panic } from "./panic-rule.ts";

@@ -1,4 +1,5 @@
-import { type LogFormat, scoreBy } from "../../format.ts";
+import type { LogFormat } from "../../format.ts";
+import { scoreBy } from "../../scoring.ts";
 import { tracingGrammars } from "../../tracing/grammars.ts";
 import { explainEvent, scoreTracing } from "../../tracing/index.ts";
 import { logPlaces } from "../places.ts";
