@@ -1,6 +1,6 @@
 export type MenuName = "File" | "Edit" | "View" | "Go" | "Help";
 
-export interface CommandSpec {
+interface CommandSpec {
   label: string;
   menu: MenuName;
   /** Commands of one group stand together in their menu. */

@@ -24,7 +24,7 @@ export function summaryAnswer({ format, index }: Reader): SourceTotals & { forma
   return { format: format.id, ...sourceTotals(index) };
 }
 
-export interface ConversationAnswer {
+interface ConversationAnswer {
   id: string;
   title: string;
   exchanges: number;
@@ -37,7 +37,7 @@ export function conversationAnswer(reader: Reader, root: StepIndex): Conversatio
   return { id: id ?? NO_ID, title, exchanges: userTurns, toolCalls, failedToolCalls };
 }
 
-export interface StepAnswer extends Pick<StepRow, "kind" | "name" | "status" | "durationMs"> {
+interface StepAnswer extends Pick<StepRow, "kind" | "name" | "status" | "durationMs"> {
   summary: string;
   notes: string[];
   inferred: boolean;
@@ -66,7 +66,7 @@ export function toolsAnswer(reader: Reader, scope: Scope): ToolFigures[] {
   return atOnce(toolTimings(reader, scope.hasStep)).map(({ bands, latest, ...figures }) => figures);
 }
 
-export interface ErrorAnswer {
+interface ErrorAnswer {
   message: string;
   count: number;
   firstSeen: string | null;

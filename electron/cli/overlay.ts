@@ -8,7 +8,7 @@ import { findConversation } from "./find-conversation.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { printLines } from "./terminal.ts";
 
-export interface OverlayOptions extends CommonOptions {
+interface OverlayOptions extends CommonOptions {
   line?: number;
   conversation?: string;
 }

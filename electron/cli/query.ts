@@ -14,7 +14,7 @@ import { type CommonOptions, openWhole, prepare } from "./open.ts";
 import { searched } from "./scoped.ts";
 import { phraseLine, printLines, tell, toned } from "./terminal.ts";
 
-export interface QueryOptions extends CommonOptions {
+interface QueryOptions extends CommonOptions {
   tail?: number;
   follow?: boolean;
   count?: boolean;

@@ -6,7 +6,7 @@ import { atOnce } from "../../shared/model/work.ts";
 import { type CommonOptions, openWhole } from "./open.ts";
 import { printLines, table } from "./terminal.ts";
 
-export interface ReviewOptions extends CommonOptions {
+interface ReviewOptions extends CommonOptions {
   session?: string;
 }
 

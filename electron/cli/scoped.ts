@@ -8,7 +8,7 @@ import type { View } from "../engine/views/view.ts";
 import { type CommonOptions, type Opened, openWhole } from "./open.ts";
 import { withProgress } from "./progress.ts";
 
-export interface Scoped {
+interface Scoped {
   reader: Reader;
   scope: Scope;
 }

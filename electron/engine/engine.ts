@@ -5,7 +5,7 @@ import type { Scanning } from "./sources/indexer.ts";
 import { Source } from "./sources/source.ts";
 import { WorkerPool } from "./workers/pool.ts";
 
-export interface EngineOptions {
+interface EngineOptions {
   /** The bundled `workers/worker.ts`, where it is not beside the running script. */
   workerScript?: URL;
   chunkBytes?: number;

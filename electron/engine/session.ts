@@ -111,8 +111,8 @@ export class Session implements Protocol.SourceApi {
   }
 
   eventOf(ref: Protocol.StepRef): Protocol.EventRef | null {
-    return this.#inTrace(ref, (reader, trace) => {
-      const row = trace.has(trace.root + ref.step) ? reader.index.steps.firstRow[trace.root + ref.step] : Number.NaN;
+    return this.#atStep(ref, (reader, _trace, step) => {
+      const row = reader.index.steps.firstRow[step];
       return row < reader.index.events.length ? reader.refOf(row) : null;
     });
   }
@@ -136,9 +136,8 @@ export class Session implements Protocol.SourceApi {
   }
 
   step(ref: Protocol.StepRef, isWhole = false): Protocol.StepDetail | null {
-    return this.#inTrace(ref, (reader, trace) => {
-      if (!trace.has(trace.root + ref.step)) return null;
-      const detail = stepDetail(reader, trace, trace.root + ref.step);
+    return this.#atStep(ref, (reader, trace, step) => {
+      const detail = stepDetail(reader, trace, step);
       return isWhole ? { ...detail, isClipped: false } : clip(detail);
     });
   }
@@ -151,9 +150,7 @@ export class Session implements Protocol.SourceApi {
   }
 
   messagePosition(ref: Protocol.StepRef): number | null {
-    return this.#inTrace(ref, (reader, trace) =>
-      trace.has(trace.root + ref.step) ? messagePosition(reader, trace, trace.root + ref.step) : null,
-    );
+    return this.#atStep(ref, messagePosition);
   }
 
   async findSteps(ref: Protocol.ConversationRef, text: string): Promise<number[]> {
@@ -162,11 +159,8 @@ export class Session implements Protocol.SourceApi {
   }
 
   openLinkedFile(ref: Protocol.StepRef): boolean {
-    const linked = this.#inTrace(
-      ref,
-      (reader, trace) =>
-        trace.has(trace.root + ref.step) &&
-        reader.conversations.linkedFile?.(new StepView(reader, trace.root + ref.step)),
+    const linked = this.#atStep(ref, (reader, _trace, step) =>
+      reader.conversations.linkedFile?.(new StepView(reader, step)),
     );
     const path = linked && findLinkedFile(linked, this.engine.sources.get(ref.source)?.request.path ?? "");
     if (path) this.engine.emit("wantsOpened", path);
@@ -205,6 +199,16 @@ export class Session implements Protocol.SourceApi {
     const reader = this.reader(ref.source);
     const root = reader && rootOf(reader, ref);
     return reader && root !== undefined ? answer(reader, reader.trace(root)) : null;
+  }
+
+  #atStep<Answer>(
+    ref: Protocol.StepRef,
+    answer: (reader: Reader, trace: Trace, step: StepIndex) => Answer,
+  ): Answer | null {
+    return this.#inTrace(ref, (reader, trace) => {
+      const step = trace.root + ref.step;
+      return trace.has(step) ? answer(reader, trace, step) : null;
+    });
   }
 
   #changed(): void {

@@ -13,7 +13,7 @@ const CONTENT_TYPES: Record<string, string> = {
 const CONTENT_SECURITY_POLICY =
   "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-export interface PageFile {
+interface PageFile {
   content: Buffer<ArrayBuffer>;
   headers: Record<string, string>;
 }

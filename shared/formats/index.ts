@@ -49,7 +49,7 @@ export function formatById(id: string): Format {
   return format;
 }
 
-export interface Detection {
+interface Detection {
   format: LogFormat;
   score: number;
 }

@@ -14,7 +14,7 @@ export type TimeUse = (typeof USES)[number];
 /** In milliseconds. Unknown where no step of that use was timed. */
 export type TimeSplit = Record<TimeUse, number | null>;
 
-export interface TimeSpent {
+interface TimeSpent {
   total: TimeSplit;
   /** Each holds the mean for one turn. */
   bars: Bar<TimeSplit>[];

@@ -8,7 +8,7 @@ import { recordTest, spellingsOf } from "./record-test.ts";
 import type { FieldTerm, Sought } from "./syntax.ts";
 
 /** Records that lie side by side in a buffer. */
-export interface Block {
+interface Block {
   /** Needs `PADDING` after the last record. */
   bytes: Uint8Array;
   /** Where each record starts, and then where the last one ends. */

@@ -4,7 +4,7 @@ import type { FieldStats } from "../protocol.ts";
 import { HIDDEN } from "../secrets/mask.ts";
 import { quotePath, quoteValue } from "./syntax.ts";
 
-export interface Completion {
+interface Completion {
   label: string;
   /** What it is, or how many of the sampled events have it. */
   hint: string | number;

@@ -17,7 +17,7 @@ type Sieve = (mask: Mask, first: Row) => void;
 export type Check = { type: "columns"; sieve: Sieve } | { type: "records"; term: Term };
 export type Plan = Logic<Check>;
 
-export interface QueryTarget {
+interface QueryTarget {
   format: Format;
   index: EventIndex;
   /** Unmasked: queries match the original text. */

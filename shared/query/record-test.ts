@@ -80,7 +80,7 @@ export function spellingsOf(text: string): string[] {
 }
 
 /** A record for testing: its text without colour codes, and its fields. Both cost time, so they are asked for. */
-export interface LazyRecord {
+interface LazyRecord {
   text(): string;
   fields(): Fields;
 }

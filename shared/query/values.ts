@@ -61,7 +61,7 @@ export function wildcardTest(pattern: string, isLiteral: boolean): (text: string
 }
 
 /** The least level that a target logs at; above every level if it is off. */
-export type LevelFilter = (target: string) => number;
+type LevelFilter = (target: string) => number;
 
 const OFF = 99;
 

@@ -1,6 +1,6 @@
 import { isSecretValue, SENSITIVE_PART, type Sensitivity, sensitivityOf } from "./names.ts";
 
-export type Range = [start: number, end: number];
+type Range = [start: number, end: number];
 
 /** At the start of a word, which in JSON text may follow an escaped line break. */
 const WORD_START = String.raw`(?:(?<![A-Za-z\d])|(?<=\\[nrt]))`;

@@ -41,7 +41,7 @@ export interface Paging {
   limit: number;
 }
 
-export interface Paged {
+interface Paged {
   total: number;
   offset: number;
   /** Null on the last page. */

@@ -8,7 +8,7 @@ import { SNIFFED_BYTES, sniff } from "../sources/files/sniff.ts";
 import { LogStore } from "../sources/log-store.ts";
 import { WorkerPool } from "../workers/pool.ts";
 
-export interface Peek {
+interface Peek {
   format: Format;
   isConfident: boolean;
   /** That of its first conversation. */

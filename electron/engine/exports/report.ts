@@ -42,7 +42,7 @@ export type Block =
   | { type: "finding"; finding: ReportedFinding }
   | { type: "tree"; rows: Iterable<TreeRow> };
 
-export interface QuotationLimits {
+interface QuotationLimits {
   quotations: number;
   length: number;
 }

@@ -54,7 +54,7 @@ export function errorOf({ conversations }: Reader, step: StepView): string {
   return (isFailure(step.status) && conversations.errorOf?.(step)) || "";
 }
 
-export interface CallContent {
+interface CallContent {
   /** Ours, and unique within the conversation. */
   id: string;
   name: string;

@@ -24,7 +24,7 @@ const TRACE_ITEM_KINDS: number[] = [
   StepKind.Subagent,
 ];
 
-export interface TranscriptEntry {
+interface TranscriptEntry {
   step: StepIndex;
   role: Role;
 }

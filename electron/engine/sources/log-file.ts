@@ -19,7 +19,7 @@ const MAX_ROUND_BYTES = 32 << 20;
 const SURE_SHARE = 0.8;
 
 /** `reread`: it has grown enough to show that it needs another decoding, or may have been edited. */
-export type Change = "none" | "grew" | "reread" | "cleared" | "rewritten" | "edited";
+type Change = "none" | "grew" | "reread" | "cleared" | "rewritten" | "edited";
 
 /** One open file, as UTF-8 lines. It stays this file whatever becomes of its name. */
 export class LogFile {

@@ -3,7 +3,7 @@ import type { Row } from "../../../shared/model/tables.ts";
 import type { Generation } from "./strand.ts";
 
 /** Rows that follow one another in one file. */
-export interface Run {
+interface Run {
   readonly generation: Generation;
   readonly firstRow: Row;
   readonly endRow: Row;

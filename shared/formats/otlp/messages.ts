@@ -3,12 +3,12 @@ import { type Block, contentText, textBlock } from "../transcript/entry.ts";
 
 // The four ways in which a span or a log record may hold what was said.
 
-export interface Message {
+interface Message {
   role: string;
   blocks: Block[];
 }
 
-export type Side = "input" | "output";
+type Side = "input" | "output";
 type Value = Json | undefined;
 
 /** A value may be structured or JSON in a string, and a limit may have cut that string short. */

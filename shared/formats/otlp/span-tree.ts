@@ -18,7 +18,7 @@ export interface SpanNode {
   step: StepIndex;
 }
 
-export interface SpanTree {
+interface SpanTree {
   /** Parents before their children, and siblings in order of start. */
   nodes: SpanNode[];
   /** Log records that name no span of the trace. */

@@ -4,7 +4,7 @@ import type { KnownEvent } from "./fields.ts";
 import { closingQuote, type Span } from "./header.ts";
 
 /** What stands around a key: ` key=`, or `, key: ` in the pretty form. */
-export interface Punctuation {
+interface Punctuation {
   before: Literal;
   after: Literal;
   around(key: string): Literal;

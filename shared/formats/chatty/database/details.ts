@@ -7,6 +7,7 @@ import { argumentSections, outputSections } from "../../tool-call.ts";
 import { argumentsOf, attachmentsOf, isActiveTool, itemOf, placeOf, questionsOf } from "./labels.ts";
 import { blocksOfType, isInjected, reasoningOf, resultText, textOf } from "./messages.ts";
 import type { TraceItem } from "./trace-items.ts";
+import { outputOf } from "./trace-items.ts";
 
 function listSection(title: string, facts: [string, string][]): Section[] {
   return facts.length === 0 ? [] : [{ title, type: "facts", facts }];
@@ -72,7 +73,7 @@ function explainCall(step: StepView, item: TraceItem): Section[] {
   return [
     ...textSection("Error", item.error, "terminal"),
     ...argumentSections(argumentsOf(item)),
-    ...outputSections(asText(body.output ?? body.output_preview)),
+    ...outputSections(outputOf(item)),
     ...textSection("Text before this call", body.text_before, "markdown"),
     ...factsSection("Call", {
       Id: body.id,

@@ -10,6 +10,7 @@ import { textOf } from "./messages.ts";
 import { outline } from "./outline.ts";
 import { overlay } from "./overlay.ts";
 import { readConversation } from "./records.ts";
+import { outputOf } from "./trace-items.ts";
 
 export const chattyDatabase: DatabaseFormat = {
   id: "chatty-db",
@@ -35,10 +36,7 @@ export const chattyDatabase: DatabaseFormat = {
     usageRemark: "matched by order",
     linkedFile: dumpOf,
     call: (step) => ({ args: argumentsOf(itemOf(step)) || undefined }),
-    output(step) {
-      const { output, output_preview } = itemOf(step).body;
-      return asText(output ?? output_preview);
-    },
+    output: (step) => outputOf(itemOf(step)),
     errorOf: (step) => itemOf(step).error || asText(itemOf(step).body.output),
     message({ first }) {
       const text = textOf(first);

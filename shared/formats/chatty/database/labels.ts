@@ -15,7 +15,7 @@ import {
   resultText,
   textOf,
 } from "./messages.ts";
-import { readItem, storedItems, type TraceItem, variantOf } from "./trace-items.ts";
+import { browserOutput, readItem, storedItems, type TraceItem, variantOf } from "./trace-items.ts";
 
 /** The trace item behind a step. A call that only tool messages record is dressed as one. */
 export function itemOf(step: StepView): TraceItem {
@@ -57,22 +57,17 @@ export function placeOf({ body }: TraceItem): string {
 const DUMP_PATH =
   /^(?:(.*)[\\/]\.chatty[\\/]browser[\\/]|.*[\\/])?((?:console|network)-[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}\.log)$/;
 
-function browserOutput(step: StepView): Fields {
-  return step.name === "browser_console" || step.name === "browser_network"
-    ? asFields(tryParseJson(asText(itemOf(step).body.output)))
-    : {};
-}
-
 /** The file in which a browser tool kept all that it saw. */
 export function dumpOf(step: StepView): LinkedFile | undefined {
-  const [, workspace = "", name] = DUMP_PATH.exec(asText(browserOutput(step).dump_path)) ?? [];
+  if (step.kind !== StepKind.Tool) return undefined;
+  const [, workspace = "", name] = DUMP_PATH.exec(asText(browserOutput(step.name, itemOf(step)).dump_path)) ?? [];
   return name === undefined
     ? undefined
     : { noun: "dump", name, subfolder: ".chatty/browser", folders: [workspace, asText(step.header.working_dir)] };
 }
 
 function describeCall(step: StepView, item: TraceItem): string {
-  const { errors, failures } = browserOutput(step);
+  const { errors, failures } = browserOutput(step.name, item);
   const [first] = questionsOf({ ...item, body: asFields(argumentsOf(item)) });
   return (
     measure(errors ?? failures, (count) => plural(count, "problem")) ||

@@ -2,7 +2,7 @@ import { asFields, asList, asText, type Fields, type Json, toNumber } from "../.
 
 // A row keeps the shape of the library version that last saved it, so one database mixes three.
 
-export type BlockType = "text" | "toolcall" | "toolresult" | "reasoning" | "image" | "document" | (string & {});
+type BlockType = "text" | "toolcall" | "toolresult" | "reasoning" | "image" | "document" | (string & {});
 
 /** The oldest shape tags no assistant block. */
 export function typeOf(block: Fields): BlockType {

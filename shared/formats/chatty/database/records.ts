@@ -12,7 +12,7 @@ export const LIST_COLUMNS = [
 ];
 const OBJECT_COLUMNS = ["token_usage", "agent_task_snapshot", "mode"];
 
-export interface Conversation {
+interface Conversation {
   /** The row with its JSON columns parsed. */
   columns: Fields;
   /** Its messages in order, then one record for each column that could not be read. */

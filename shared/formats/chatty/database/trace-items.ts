@@ -1,4 +1,4 @@
-import { asFields, asList, asText, type Fields, isFields, type Json } from "../../../model/json.ts";
+import { asFields, asList, asText, type Fields, isFields, type Json, tryParseJson } from "../../../model/json.ts";
 import { Status, StepKind } from "../../../model/step.ts";
 import { stepKindOfTool } from "../tools.ts";
 
@@ -42,4 +42,13 @@ export function statusOf({ state, error }: TraceItem): Status {
   if (state === "Denied" || state === "Cancelled") return Status.Refused;
   if (state !== "Error") return Status.Unknown;
   return DENIAL.test(error) ? Status.Refused : Status.Failed;
+}
+
+export function outputOf({ body }: TraceItem): string {
+  return asText(body.output ?? body.output_preview);
+}
+
+/** What the console and network tools report. Empty for any other call. */
+export function browserOutput(tool: Json | undefined, { body }: TraceItem): Fields {
+  return tool === "browser_console" || tool === "browser_network" ? asFields(tryParseJson(asText(body.output))) : {};
 }

@@ -1,15 +1,14 @@
-import type { Fields } from "../../../model/json.ts";
-import { asFields, asList, asNumber, asText, tryParseJson } from "../../../model/json.ts";
+import { asList, asNumber } from "../../../model/json.ts";
 import { plural } from "../../../model/units.ts";
 import { cluesFor, nameOf } from "../../../rules/lookup.ts";
 import type { Rule } from "../../../rules/rule.ts";
 import { itemOf } from "../database/labels.ts";
 import type { TraceItem } from "../database/trace-items.ts";
+import { browserOutput } from "../database/trace-items.ts";
 
 /** How many problems a browser tool counted, and how many of them it passed on. */
-export function browserProblems({ body }: TraceItem): { counted: number; listed: number } {
-  const isBrowser = body.tool_name === "browser_console" || body.tool_name === "browser_network";
-  const { errors, failures, problems }: Fields = isBrowser ? asFields(tryParseJson(asText(body.output))) : {};
+export function browserProblems(item: TraceItem): { counted: number; listed: number } {
+  const { errors, failures, problems } = browserOutput(item.body.tool_name, item);
   return { counted: asNumber(errors ?? failures) ?? 0, listed: asList(problems).length };
 }
 
