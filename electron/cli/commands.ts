@@ -1,6 +1,6 @@
 import { constants } from "node:os";
 import { CommanderError } from "commander";
-import { DamagedEntry } from "../engine/cache/entry-file.ts";
+import { DamagedEntry } from "../engine/cache/entry.ts";
 import { codeOf } from "../engine/sources/reasons.ts";
 import { complaintOf } from "./complaint.ts";
 import { briefEngine } from "./open.ts";

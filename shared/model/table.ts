@@ -45,9 +45,15 @@ export abstract class Table {
     }
   }
 
-  /** For a table whose columns are replaced by full ones of this length. */
+  /** For a table whose columns are replaced by ones of this length and `spare` zeros. */
   adopt(length: number): void {
-    this.length = this.#capacity = length;
+    this.length = length;
+    this.#capacity = Math.ceil(length * 1.2) + 256;
+  }
+
+  /** How many entries can be added before the columns are copied. */
+  get spare(): number {
+    return this.#capacity - this.length;
   }
 
   truncate(length: number): void {

@@ -1,6 +1,6 @@
 import { Table } from "./table.ts";
 
-/** A position in `EventTable`. It changes when a source is read anew; `EventId` does not. */
+/** A position in `EventTable`. It changes when a source is read anew; `EventRef` does not. */
 export type Row = number;
 /** A position in `StepTable`. */
 export type StepIndex = number;

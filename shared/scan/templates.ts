@@ -118,7 +118,7 @@ export class Templates {
       }
 
       // Now and then a branch moves to the front, so that the common ones come to be tried first.
-      if (before !== 0 && (++this.#detours & 63) === 0) promote(parent, before, branch);
+      if (before !== 0 && (this.#detours++ & 63) === 0) promote(parent, before, branch);
       if (tree[branch + CHILD] < 0) {
         this.#finish(this.#endings[slot]);
         return end - 1;

@@ -21,6 +21,8 @@ import { isolatedEnv, scratchFolder } from "../support/scratch.ts";
 
 let folder: string;
 const entries = () => readdirSync(folder).map((name) => join(folder, name));
+const filesOf = (entry: string) => readdirSync(entry).map((name) => join(entry, name));
+const stored = (name: string) => join(entries()[0], name);
 
 function useCache(options = {}) {
   folder = join(scratchFolder(), "indexes");
@@ -90,9 +92,11 @@ describe("is not trusted", () => {
       },
     ],
     ["after the file was cut", (path) => writeFileSync(path, LOG.slice(0, -2000))],
-    ["when its own end is damaged", () => overwrite(entries()[0], statSync(entries()[0]).size - 500, "damage")],
-    ["when its own start is damaged", () => overwrite(entries()[0], 100, "damage")],
-    ["when it is empty", () => writeFileSync(entries()[0], "")],
+    ...["header", "columns-1", "columns-2"].flatMap((name): [string, () => void][] => [
+      [`when its ${name} is damaged`, () => overwrite(stored(name), 100, "damage")],
+      [`when its ${name} is empty`, () => writeFileSync(stored(name), "")],
+      [`when its ${name} is gone`, () => rmSync(stored(name))],
+    ]),
     ["when it is gone", () => rmSync(folder, { recursive: true })],
   ])("%s", async (_when, change) => {
     const path = fileWith(LOG);
@@ -112,15 +116,16 @@ test("it is private, and holds no prompt and no secret", async () => {
   await read(fileWith(tallowSession("plain", "My password is swordfish").repeat(5)));
   await read(fileWith(tallowSession(`ghp_${"a1B2".repeat(9)}`, "Hello").repeat(5)));
   expect(entries()).toHaveLength(1);
-  expect(readFileSync(entries()[0], "latin1")).not.toContain("swordfish");
-  if (process.platform !== "win32")
-    expect([folder, ...entries()].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  const files = filesOf(entries()[0]);
+  expect(files.map((path) => readFileSync(path, "latin1")).join()).not.toContain("swordfish");
+  const modes = [folder, ...entries(), ...files].map((path) => statSync(path).mode & 0o777);
+  if (process.platform !== "win32") expect(modes).toEqual([0o700, 0o700, 0o600, 0o600, 0o600]);
 });
 
 test("what was used longest ago makes room", async () => {
   const paths = [1, 2, 3].map(() => fileWith(textOf("tallow/healthy.log")));
   await read(paths[0]);
-  useCache({ maxBytes: statSync(entries()[0]).size * 2.5 });
+  useCache({ maxBytes: filesOf(entries()[0]).reduce((sum, path) => sum + statSync(path).size, 0) * 2.5 });
   for (const at of [0, 1, 0, 2]) {
     await read(paths[at]);
     await setTimeout(30);
@@ -137,7 +142,6 @@ test("a command keeps only a large file's index, and answers alike from it, even
   tools(fileWith(textOf("tallow/faults.log")));
   const first = tools(path).json();
   expect([entries().length, tools(path).json()]).toEqual([1, first]);
-  const bytes = readFileSync(entries()[0]);
-  writeFileSync(entries()[0], bytes.fill(7, bytes.length >> 1));
+  for (const name of ["columns-1", "columns-2"]) writeFileSync(stored(name), readFileSync(stored(name)).fill(7));
   expect(tools(path)).toMatchObject({ status: 0, stderr: "", stdout: `${JSON.stringify(first)}\n` });
 });

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 
 export const MAX_CACHE_BYTES = 4 * 2 ** 30;
 const MAX_UNUSED_MS = 30 * 86_400_000;
-/** A file that is still being written after this long was left by a process that was killed. */
+/** An entry that is still being written after this long was left by a process that was killed. */
 const MAX_WRITING_MS = 600_000;
 export const WRITING = ".writing";
 
@@ -15,16 +15,21 @@ export function cacheFolder({ TURNSCOPE_HOME, XDG_CACHE_HOME, LOCALAPPDATA }: No
   return join(XDG_CACHE_HOME || join(homedir(), ".cache"), "turnscope/indexes");
 }
 
+function sizeOf(entry: string): number {
+  return readdirSync(entry).reduce((sum, name) => sum + statSync(join(entry, name)).size, 0);
+}
+
 /** Removes what was used longest ago, until this many more bytes fit. */
 export function makeRoom(folder: string, bytes: number, limit: number): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const files = readdirSync(folder)
-    .filter((name) => /^[\da-f]+\.index/.test(name))
-    .map((name) => ({ path: join(folder, name), ...statSync(join(folder, name)) }));
+  const entries = readdirSync(folder)
+    .filter((name) => /^[\da-f]+\.entry/.test(name))
+    .map((name) => join(folder, name))
+    .map((path) => ({ path, size: sizeOf(path), mtimeMs: statSync(path).mtimeMs }));
   let total = bytes;
-  for (const { path, size, mtimeMs } of files.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
+  for (const { path, size, mtimeMs } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
     const isStale = Date.now() - mtimeMs > (path.endsWith(WRITING) ? MAX_WRITING_MS : MAX_UNUSED_MS);
-    if (isStale || total + size > limit) rmSync(path, { force: true });
+    if (isStale || total + size > limit) rmSync(path, { recursive: true, force: true });
     else total += size;
   }
 }

@@ -1,12 +1,12 @@
 import { fstatSync, realpathSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { EventIndex, type IndexFacts } from "../../../shared/model/event-index.ts";
-import { type Column, columnsOf } from "../../../shared/model/table.ts";
+import { type Column, columnsOf, Table } from "../../../shared/model/table.ts";
 import { hashText } from "../../../shared/scan/interner.ts";
 import { findSecrets } from "../../../shared/secrets/find.ts";
 import { JOBS, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { EntryFile, encodeEntry, writeEntry } from "./entry-file.ts";
+import { encodeEntry, lengthOf, OpenEntry, writeEntry } from "./entry.ts";
 import { cacheFolder, MAX_CACHE_BYTES, makeRoom } from "./folder.ts";
 
 /** Stands for the code that makes an index. The build sets it. */
@@ -95,20 +95,21 @@ export class IndexCache {
 
   /** Undefined unless every byte that the entry was made from is still there. `isCurrent` says that no more are. */
   async load(subject: Subject, pool: WorkerPool): Promise<(Kept & { isCurrent: boolean }) | undefined> {
-    let entry: EntryFile<Facts> | undefined;
+    let entry: OpenEntry<Facts> | undefined;
     try {
       const path = this.#pathOf(subject);
-      entry = new EntryFile<Facts>(path);
+      entry = new OpenEntry<Facts>(path);
       const { build, reading, size, stamp, index: facts, ...progress } = entry.facts;
       if (build !== BUILD_ID || reading !== subject.reading || size > subject.size) return undefined;
       const isCurrent = stamp !== undefined && stamp === subject.stamp;
       if (!isCurrent && !(await this.#isIntact(subject, progress.stretches, pool))) return undefined;
       const index = EventIndex.from(facts);
       const isLazy = this.#options.isLazy && isCurrent;
-      const file = entry;
+      const opened = entry;
       for (const [position, { holder, name, column }] of index.parts.flatMap(columnsOf).entries()) {
-        if (isLazy) defer(holder, name, () => file.column(position, column));
-        else Object.assign(holder, { [name]: file.column(position, column) });
+        const read = (): Column => opened.column(position, column, holder instanceof Table ? holder.spare : 0);
+        if (isLazy) defer(holder, name, read);
+        else Object.assign(holder, { [name]: read() });
       }
       if (isLazy) entry = undefined;
       utimesSync(path, new Date(), new Date());
@@ -146,11 +147,11 @@ export class IndexCache {
       .map(({ holder, column }) =>
         column[holder === index.usage ? "slice" : "subarray"](0, (holder as { length?: number }).length),
       );
-    const parts = encodeEntry(facts, columns);
-    const bytes = parts.reduce((sum, { length }) => sum + length, 0);
+    const files = encodeEntry(facts, columns);
+    const bytes = lengthOf(files.flatMap(({ parts }) => parts));
     if (bytes > this.#options.maxBytes) return;
     makeRoom(this.#options.folder, bytes, this.#options.maxBytes);
-    await writeEntry(this.#pathOf(subject), parts);
+    await writeEntry(this.#pathOf(subject), files);
   }
 
   async #isIntact({ fd }: Subject, stretches: Required<Stretch>[], pool: WorkerPool): Promise<boolean> {
@@ -161,6 +162,6 @@ export class IndexCache {
   }
 
   #pathOf({ path }: Subject): string {
-    return join(this.#options.folder, `${hashText(realpathSync(path)).toString(16)}.index`);
+    return join(this.#options.folder, `${hashText(realpathSync(path)).toString(16)}.entry`);
   }
 }

@@ -4,10 +4,10 @@ import { readBytes } from "./bytes.ts";
 // reserves room ahead. Either run may be longer than any record.
 
 const BLOCK_BYTES = 1 << 16;
-const ZEROS = Buffer.alloc(BLOCK_BYTES);
 
-function isBlank(block: Buffer): boolean {
-  return block.equals(ZEROS.subarray(0, block.length));
+export function isZeros(bytes: Buffer): boolean {
+  // The bytes are all alike if they equal themselves shifted by one.
+  return !bytes[0] && bytes.subarray(1).equals(bytes.subarray(0, -1));
 }
 
 function blockAt(fd: number, start: number, limit: number): Buffer {
@@ -18,7 +18,7 @@ function blockAt(fd: number, start: number, limit: number): Buffer {
 export function startOfText(fd: number, end: number): number {
   for (let at = 0; at < end; at += BLOCK_BYTES) {
     const block = blockAt(fd, at, end);
-    if (!isBlank(block)) return at + block.findIndex((byte) => byte !== 0);
+    if (!isZeros(block)) return at + block.findIndex((byte) => byte !== 0);
   }
   return end;
 }
@@ -28,7 +28,7 @@ export function endOfText(fd: number, end: number): number {
   for (let to = end; to > 0; to -= BLOCK_BYTES) {
     const from = Math.max(0, to - BLOCK_BYTES);
     const block = readBytes(fd, from, to);
-    if (!isBlank(block)) return from + block.findLastIndex((byte) => byte !== 0) + 1;
+    if (!isZeros(block)) return from + block.findLastIndex((byte) => byte !== 0) + 1;
   }
   return 0;
 }
@@ -36,6 +36,6 @@ export function endOfText(fd: number, end: number): number {
 /** The same where the text was known to end at `from`, without reading all the room that is still free. */
 export function endOfGrownText(fd: number, from: number, end: number): number {
   let at = from;
-  while (at < end && !isBlank(blockAt(fd, at, end))) at += BLOCK_BYTES;
+  while (at < end && !isZeros(blockAt(fd, at, end))) at += BLOCK_BYTES;
   return endOfText(fd, Math.min(at, end));
 }
