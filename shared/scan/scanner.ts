@@ -13,9 +13,9 @@ export interface Batch {
   length: number;
   lineCount: number;
   /** Four numbers a record: its offset, its line, and where its layout and its first value stand. */
-  records: Uint32Array<ArrayBuffer>;
-  layouts: Int32Array<ArrayBuffer>;
-  values: Float64Array<ArrayBuffer>;
+  records: Uint32Array;
+  layouts: Int32Array;
+  values: Float64Array;
   symbols: string[];
   /** Where the first time that names no zone stands in `values`. */
   firstBareTime: number;
@@ -52,7 +52,7 @@ export class Scanner {
 
   /**
    * `buffer` needs `PADDING` after `length`, and is best the workbench itself. With `isMidFile`, all before the first
-   * record is left to the caller.
+   * record is left to the caller. The batch's records and values are good until the next call.
    */
   scan(buffer: Uint8Array, length: number, isMidFile: boolean, zone?: string): Batch {
     const captures = this.#captures;
@@ -87,9 +87,9 @@ export class Scanner {
       start,
       length,
       lineCount: this.#line,
-      records: this.#records.slice(0, this.#count * RECORD_WIDTH),
+      records: this.#records.subarray(0, this.#count * RECORD_WIDTH),
       layouts: Int32Array.from(captures.layouts),
-      values: captures.values.slice(0, captures.length),
+      values: captures.values.subarray(0, captures.length),
       symbols: captures.symbols.texts,
       firstBareTime: captures.firstBareTime,
       settled,

@@ -93,7 +93,11 @@ export class Indexer {
       const headEnd = from + Math.ceil(chunkBytes / 16);
       this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
       report();
-      for await (const [{ start, end }, batch] of pool.share("scan", this.#chunks(cursor, headEnd, size))) {
+      const trays: SharedArrayBuffer[] = [];
+      for await (const [{ start, end, tray }, batch] of pool.share(
+        "scan",
+        this.#chunks(cursor, headEnd, size, trays),
+      )) {
         const { checksum } = batch;
         if (checksum && start >= (cursor.stretches?.at(-1)?.end ?? 0)) cursor.stretches?.push({ start, end, checksum });
         if (batch.start >= 0) await this.#readUpTo(cursor, start + batch.start, "final", signal, report);
@@ -103,6 +107,7 @@ export class Indexer {
         // The seam falls short only if the file has shrunk, which the next look at it will notice.
         if (batch.start < 0 || cursor.offset !== start + batch.start) continue;
         this.#commit(cursor, batch, start, "later");
+        if (tray) trays.push(tray);
         this.#reserve(size / cursor.offset);
         report();
       }
@@ -130,7 +135,12 @@ export class Indexer {
     this.format.link(this.#folded, this.#linked);
   }
 
-  *#chunks({ generation: { file }, stretches }: Cursor, from: number, size: number): Generator<ScanJob> {
+  *#chunks(
+    { generation: { file }, stretches }: Cursor,
+    from: number,
+    size: number,
+    freeTrays: SharedArrayBuffer[],
+  ): Generator<ScanJob> {
     const { chunkBytes, zone } = this.#scanning;
     for (let start = from; start < size; start += chunkBytes) {
       yield {
@@ -141,6 +151,7 @@ export class Indexer {
         isMidFile: true,
         zone,
         wantsChecksum: stretches !== undefined,
+        tray: freeTrays.pop() ?? new SharedArrayBuffer(chunkBytes),
       };
     }
   }

@@ -25,6 +25,8 @@ export interface ScanJob extends Stretch {
   zone: string | undefined;
   /** For the index cache, while the bytes are at hand. */
   wantsChecksum?: boolean;
+  /** Room for the batch that is used again and again, which spares a copy between threads and most of the garbage. */
+  tray?: SharedArrayBuffer;
 }
 
 export interface TestJob {
@@ -50,7 +52,21 @@ function readRange(fd: number, start: number, end: number): { buffer: Buffer; le
 
 const scanners = new Map<string, Scanner>();
 
-function scan({ fd, format, start, end, isMidFile, zone, wantsChecksum }: ScanJob): Batch & Pick<Stretch, "checksum"> {
+/** Takes a batch's arrays out of the scanner's own. */
+function copyOut({ values, records }: Batch, tray?: SharedArrayBuffer): Pick<Batch, "values" | "records"> {
+  const bytes = values.byteLength + records.byteLength;
+  const room = tray && bytes <= tray.byteLength ? tray : new ArrayBuffer(bytes);
+  const copy = {
+    values: new Float64Array(room, 0, values.length),
+    records: new Uint32Array(room, values.byteLength, records.length),
+  };
+  copy.values.set(values);
+  copy.records.set(records);
+  return copy;
+}
+
+function scan(job: ScanJob): Batch & Pick<Stretch, "checksum"> {
+  const { fd, format, start, end, isMidFile, zone, wantsChecksum, tray } = job;
   let scanner = scanners.get(format);
   if (!scanner) {
     const { fields, grammars } = formatById(format) as LogFormat;
@@ -59,7 +75,8 @@ function scan({ fd, format, start, end, isMidFile, zone, wantsChecksum }: ScanJo
   }
   const { buffer, length } = readRange(fd, start, end);
   const checksum = wantsChecksum ? checksumOf(buffer.subarray(0, length)) : undefined;
-  return Object.assign(scanner.scan(buffer, length, isMidFile, zone), { checksum });
+  const batch = scanner.scan(buffer, length, isMidFile, zone);
+  return Object.assign(batch, copyOut(batch, tray), { checksum });
 }
 
 function checksum({ fd, start, end }: Stretch & { fd: number }): string {
