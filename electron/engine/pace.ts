@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import type { Work } from "../../shared/model/work.ts";
 
-const SLICE_MS = 8;
+export const SLICE_MS = 8;
 
 /** Does work a few milliseconds at a time, with other answers in between. */
 export function paced<Result>(work: Work<Result>): Promise<Result>;

@@ -28,6 +28,18 @@ function readFlag({ view }: Slice, start: number, end: number): number {
   return lowerCase === 0x66616c73 && end - start === 5 ? 0 : Number.NaN;
 }
 
+const LONG_TEXT_BYTES = 2048;
+const OPENING_BYTES = 32;
+
+function readDerived({ derive, glance }: Field, slice: Slice, start: number, end: number, isEscaped: boolean): number {
+  // An opening stops short of the first escape, so it needs no decoding.
+  const glanced =
+    end - start > LONG_TEXT_BYTES ? glance?.(slice.text(start, start + OPENING_BYTES).split("\\")[0]) : undefined;
+  return (
+    glanced ?? derive?.(isEscaped ? JSON.parse(slice.text(start - 1, end + 1)) : slice.text(start, end)) ?? Number.NaN
+  );
+}
+
 /**
  * A layout says where each field of a record stands in the batch's values: at that distance from the record's first
  * value or, if negative, at that position in the batch, where all records of one shape share it. After the slots come
@@ -65,11 +77,11 @@ export class Captures {
   readonly #layoutsByPlaces = new Map<string, number>();
   readonly #types: FieldType[];
   readonly #choices: (Choices | undefined)[];
-  readonly #derivations: Field["derive"][];
+  readonly #fields: readonly Field[];
 
   constructor(fields: readonly Field[]) {
     this.#types = fields.map(({ type }) => type);
-    this.#derivations = fields.map(({ derive }) => derive);
+    this.#fields = fields;
     this.#choices = fields.map(({ choices }) => (choices?.length ? new Choices(choices) : undefined));
   }
 
@@ -103,14 +115,14 @@ export class Captures {
     else if (type === "hash") this.add(hashBytes(slice.view, start, end));
     else if (type === "flag") this.add(readFlag(slice, start, end));
     else if (type === "choice") this.add(this.#readChoice(slot, slice, start));
-    else this.#derive(slot, slice.text(start, end));
+    else this.add(readDerived(this.#fields[slot], slice, start, end, false));
   }
 
   /** The same, from the inside of a JSON string that has escapes. */
   takeEscaped(slot: number, slice: Slice, start: number, end: number): void {
     if (this.#types[slot] === "symbol" || this.#types[slot] === "tag")
       this.add(this.symbols.idOf(slice, start, end, true));
-    else if (this.#types[slot] === "derived") this.#derive(slot, JSON.parse(slice.text(start - 1, end + 1)));
+    else if (this.#types[slot] === "derived") this.add(readDerived(this.#fields[slot], slice, start, end, true));
     else {
       const text = Slice.of(JSON.parse(slice.text(start - 1, end + 1)));
       this.take(slot, text, text.start, text.end);
@@ -146,10 +158,6 @@ export class Captures {
     if (isEscaped) this.takeEscaped(field.slot, slice, start, end);
     else this.take(field.slot, slice, start, end);
     return placeOf(piece, field);
-  }
-
-  #derive(slot: number, text: string): void {
-    this.add(this.#derivations[slot]?.(text) ?? Number.NaN);
   }
 
   #readChoice(slot: number, slice: Slice, start: number): number {

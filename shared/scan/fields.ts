@@ -19,6 +19,8 @@ export interface FieldSpec {
   paths: readonly string[];
   choices?: readonly string[];
   derive?(text: string): number;
+  /** For a long text: its value, if its first few characters settle that. The rest is then not decoded. */
+  glance?(opening: string): number | undefined;
   /** Of a repeated key, keep the first value rather than the last. */
   keepsFirst?: boolean;
 }
@@ -40,9 +42,9 @@ export function derived(derive: (text: string) => number, ...paths: string[]): F
 export function declareFields<Name extends string>(specs: Record<Name, FieldSpec>): Record<Name, Field> {
   const entries = Object.entries<FieldSpec>(specs);
   if (entries.length > MAX_FIELDS) throw new Error(`A format can declare ${MAX_FIELDS} fields at most`);
-  const declared = entries.map(([name, { type, paths, choices = [], derive, keepsFirst = false }], slot) => [
+  const declared = entries.map(([name, { type, paths, choices = [], derive, glance, keepsFirst = false }], slot) => [
     name,
-    { slot, type, paths, choices, derive, keepsFirst },
+    { slot, type, paths, choices, derive, glance, keepsFirst },
   ]);
   return Object.fromEntries(declared);
 }

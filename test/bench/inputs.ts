@@ -17,7 +17,11 @@ const made = new Map<string, { path: string; records: number }>();
 /** Each input is written once, when it is first asked for. lnav knows the formats by these file names. */
 function once(name: string, write: (path: string) => number) {
   const path = join(folder, name);
-  if (!made.has(name)) made.set(name, { path, records: write(path) });
+  if (!made.has(name)) {
+    made.set(name, { path, records: write(path) });
+    // Otherwise the system would still be writing it out during the first runs.
+    appendFileSync(path, "", { flush: true });
+  }
   return made.get(name);
 }
 

@@ -18,7 +18,7 @@ export function peakMemory({ path, records }: { path: string; records: number })
     env,
   );
   if (records > 0 && JSON.parse(stdout).records !== records) throw new Error(`${path}: the count is wrong`);
-  return { bytes: Number(stderr) * 1024, ms };
+  return { bytes: Number(stderr.trimEnd().split("\n").at(-1)) * 1024, ms };
 }
 
 function againstLnav(what: string, input: { path: string; records: number }, least?: number) {

@@ -48,6 +48,24 @@ describe("Claude Code", () => {
     return open(plant(join(folder, "s.jsonl"), chain(lines)));
   }
 
+  test.each([
+    ["plain words", (more: string) => `Go on\n${more}`, 1],
+    ["words after a line break", (more: string) => `\n\nGo on ${more}`, 1],
+    ["blanks", (more: string) => " ".repeat(more.length), 1],
+    ["editor context", (more: string) => `<ide_selection>${more}</ide_selection>`, 0],
+    ["editor context and words", (more: string) => `<ide_selection>${more}</ide_selection> Why?`, 1],
+    ["a command's output", (more: string) => `  <local-command-stdout>${more}</local-command-stdout>`, 0],
+  ])("a long block of %s is read as a short one is", async (_name, textWith, userTurns) => {
+    const [short, long] = await Promise.all(
+      [1, 5000].map((length) => {
+        const block = { type: "text", text: textWith("é".repeat(length)) };
+        return session([user([block]), response("m", block)]);
+      }),
+    );
+    expect(long.totals()).toEqual({ ...short.totals(), userTurns });
+    expect(long.tree("s")).toHaveLength(short.tree("s").length);
+  });
+
   const NOTIFICATION = user("<task-notification><status>completed</status></task-notification>");
   const THOUGHT = response("m", { type: "thinking", thinking: "" }, { stop_reason: "end_turn" });
   const cached = (read: number, written: number) => ({

@@ -21,6 +21,7 @@ const BEGINNINGS: [RegExp, number][] = [
 ];
 const EDITOR_CONTEXT = /^(?:<(ide_\w+)>[\s\S]*?<\/\1>\s*)+/;
 const HASHED_LENGTH = 200;
+const UNHASHED = 1;
 
 export function withoutEditorContext(text: string): string {
   return text.startsWith("<ide_") ? text.replace(EDITOR_CONTEXT, "") : text;
@@ -32,6 +33,11 @@ function kindOfText(whole: string): number {
   if (text.startsWith("<ide_") && withoutEditorContext(text) === "") return Said.EditorContext;
   const said = /^[<[]/.test(text) ? BEGINNINGS.find(([pattern]) => pattern.test(text))?.[1] : undefined;
   return said ?? hashText(`${text.length} ${text.slice(0, HASHED_LENGTH)}${text.slice(-HASHED_LENGTH)}`);
+}
+
+/** Long answers are much of a transcript, and nothing is ever looked up by their hash. */
+function plainText(opening: string): number | undefined {
+  return /^\s*[^\s<[]/.test(opening) ? UNHASHED : undefined;
 }
 
 export const F = declareFields({
@@ -63,7 +69,8 @@ export const F = declareFields({
   startedAgent: field("hash", "toolUseResult.agentId", "data.agentId"),
   progressOf: field("hash", "parentToolUseID"),
   blockType: field("tag", "message.content.*.type"),
-  blockSaid: derived(kindOfText, "message.content.*.text", "message.content.*.input.prompt"),
+  blockSaid: { ...derived(kindOfText, "message.content.*.text"), glance: plainText },
+  givenPrompt: derived(kindOfText, "message.content.*.input.prompt"),
   callId: field("hash", "message.content.*.id", "message.content.*.tool_use_id"),
   toolName: field("symbol", "message.content.*.name"),
   isError: field("flag", "message.content.*.is_error"),

@@ -46,7 +46,7 @@ function addToolUse(thread: Thread, block: ScannedRecord, index: EventIndex, pos
   if (index.steps.parent[index.recall(key)] === thread.response) return;
   const call = addCall(thread, index, block.row, position, block.symbol(F.toolName), key);
   // Until a result names the sub-agent, its file is known by the prompt that it was given.
-  const prompt = block.number(F.blockSaid);
+  const prompt = block.number(F.givenPrompt);
   if (prompt >= 0 && DELEGATING_TOOLS.includes(block.text(F.toolName))) index.remember(prompt, call);
 }
 

@@ -9,7 +9,7 @@ import { addOutline } from "../../../../shared/model/outline.ts";
 import type { Row, StepIndex } from "../../../../shared/model/tables.ts";
 import type { Work } from "../../../../shared/model/work.ts";
 import type { Sought } from "../../../../shared/query/syntax.ts";
-import { paced } from "../../pace.ts";
+import { paced, SLICE_MS } from "../../pace.ts";
 import { guardedBy } from "../../workers/jobs.ts";
 import { realPathOf } from "../bytes.ts";
 import type { Place, Progress, Store } from "../store.ts";
@@ -28,7 +28,6 @@ interface Stored extends Listed, Version {
 
 /** A change may leave the signature as it was, so this much of the newest rows is compared in full each time. */
 const RECHECKED_BYTES = 8 << 20;
-const SLICE_MS = 20;
 const TEST_BATCH_ROWS = 200;
 
 const openStores = new Set<DatabaseStore>();
