@@ -20,7 +20,7 @@ interface NodeProps {
   actions: LeafActions | undefined;
 }
 
-export function JsonNode({ name, value, path, depth, actions }: NodeProps): ReactNode {
+function JsonNode({ name, value, path, depth, actions }: NodeProps): ReactNode {
   const size = typeof value === "object" && value !== null ? Object.keys(value).length : 0;
   const [isOpen, setIsOpen] = useState(
     typeof value === "string"

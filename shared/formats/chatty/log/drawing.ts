@@ -67,7 +67,7 @@ function growthOf(source: SourceReader, turn: StepView): Growth | null {
 }
 
 /** Within one pass the cursor only moves forward, so it should stand at the furthest byte drawn so far. */
-export function segmentsOf(pass: readonly Fields[]): Segment[] {
+function segmentsOf(pass: readonly Fields[]): Segment[] {
   let furthest = 0;
   return pass.map((fields) => {
     const isRemainder = fields.kind === "remaining";
