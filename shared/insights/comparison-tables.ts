@@ -1,7 +1,7 @@
 import type { Comparison, FindingChange, SideFigures, ToolFigures } from "../findings.ts";
 import { dotted } from "../model/phrase.ts";
 import { formatCount, formatDuration, plural } from "../model/units.ts";
-import { formatRate } from "./review.ts";
+import { describePrompt, formatRate } from "./review.ts";
 
 // A comparison in words, for the window and the terminal alike.
 
@@ -56,7 +56,7 @@ export function findingGroups({ findings }: Comparison): [heading: string, chang
 
 export function promptGroups({ prompts }: Comparison): [heading: string, prompts: string[]][] {
   const named = (kind: keyof typeof prompts): string[] =>
-    prompts[kind].map(({ promptHash, promptExcerpt }) => dotted(promptHash, promptExcerpt ?? ""));
+    prompts[kind].map((prompt) => dotted(prompt.promptHash, describePrompt(prompt)));
   const groups: [string, string[]][] = [
     ["Prompts fixed", named("fixed")],
     ["Prompts regressed", named("regressed")],

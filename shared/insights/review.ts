@@ -72,7 +72,7 @@ export function formatRate(share: number): string {
   return `${(share * 100).toFixed(1)}%`;
 }
 
-export function describePrompt({ promptExcerpt }: FailedPrompt): string {
+export function describePrompt({ promptExcerpt }: Pick<FailedPrompt, "promptExcerpt">): string {
   return promptExcerpt === "" ? "(an empty message)" : (promptExcerpt ?? "(not logged)");
 }
 

@@ -76,6 +76,13 @@ describe("compare", () => {
     expect(side("before").slice(0, 2)).toEqual(["received", "result (applied)"]);
   });
 
+  test("a fixed prompt with no text is named as such", () => {
+    const [before, after] = [FAILED, "applied"].map((outcome) =>
+      fileWith(request("r", "s", "a", outcome).replaceAll("do a", "")),
+    );
+    expect(turnscope(["compare", before, after]).stdout).toContain("a · (an empty message)");
+  });
+
   test("a failure that became a retry loop is not gone", () => {
     const call =
       tallow("tool/call", { toolCallId: "t", name: "bash", args: {} }) +
