@@ -141,7 +141,9 @@ export interface Companions {
   name: RegExp;
   /** A folder beside the file, by the file's name without its extension. All of them in it or below it belong. */
   folder?(stem: string): string;
-  /** One right beside the file belongs if it names as its owner the file, or another that belongs. Both get a file's head. */
+  /** Folders whose files count as beside it too, given its own and when it was last written. */
+  laterFolders?(folder: string, writtenAt: number): string[];
+  /** One beside the file belongs if it names as its owner the file, or another that belongs. Both get a file's head. */
   idOf(head: string): string | undefined;
   ownerOf(head: string): string | undefined;
 }

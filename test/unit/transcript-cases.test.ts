@@ -249,6 +249,22 @@ describe("Codex", () => {
     expect(source.store.paths).toEqual([...paths, late, early]);
   });
 
+  test("a sub-agent is found in a later day's folder, also one that is made while following", async () => {
+    const sessions = scratchFolder();
+    const thread = (day: string, id: string, parent_thread_id?: string) =>
+      plant(
+        join(sessions, day, `rollout-${id}.jsonl`),
+        jsonl([{ type: "session_meta", payload: { id, parent_thread_id } }, ...run(id, prompt("Go"), ANSWER)]),
+      );
+    const paths = [thread("2025/12/31", "a"), thread("2026/01/01", "b", "a")];
+    thread("2026/01/01", "other", "elsewhere");
+    const { source } = await open(paths[0]);
+    expect(source.store.paths).toEqual(paths);
+    const late = thread("2026/02/03", "c", "b");
+    await source.refresh();
+    expect(source.store.paths).toEqual([...paths, late]);
+  });
+
   test("sub-agents that were started together, or by a sub-agent, each find their call", async () => {
     const folder = scratchFolder();
     const spawn = (task: string) => [

@@ -5,7 +5,7 @@ import { transcriptWords } from "../transcript/words.ts";
 import { entryOf } from "./entries.ts";
 import { F } from "./fields.ts";
 import { fold } from "./fold.ts";
-import { places } from "./places.ts";
+import { laterDays, places } from "./places.ts";
 import { initialState, type State } from "./state.ts";
 
 const LINE = objectWith(
@@ -32,6 +32,7 @@ export const codexRollout: LogFormat<State> = {
   grammars: [jsonLines(fields, [F.type]), jsonLines(fields, [F.id, F.time])],
   companions: {
     name: /^rollout-.+\.jsonl$/,
+    laterFolders: laterDays,
     idOf: (head) => /"id"\s*:\s*"([^"]+)"/.exec(head)?.[1],
     ownerOf: (head) => /"parent_thread_id"\s*:\s*"([^"]+)"/.exec(head.split("\n", 1)[0])?.[1],
   },

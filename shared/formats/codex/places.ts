@@ -1,3 +1,4 @@
+import { DAY_MS } from "../../model/units.ts";
 import { inHome, type Machine, namedBy, type Place, pathOn } from "../places.ts";
 
 export function places(machine: Machine): Place[] {
@@ -10,4 +11,15 @@ export function places(machine: Machine): Place[] {
       names: /^rollout-.*\.jsonl(?:\.zst)?$/,
     })),
   );
+}
+
+/** A thread stays in the folder of its first day, but each sub-agent goes to that of its own. */
+export function laterDays(folder: string, writtenAt: number): string[] {
+  const [, root, slash, year, month, day] = /^(.*([\\/]))(20\d\d).(\d\d).(\d\d)$/.exec(folder) ?? [];
+  const folders: string[] = [];
+  // Folders go by local time, which may be a day ahead.
+  const last = Math.min(writtenAt, Date.now()) + DAY_MS;
+  for (let time = Date.parse(`${year}-${month}-${day}`) + DAY_MS; time <= last; time += DAY_MS)
+    folders.push(root + new Date(time).toISOString().slice(0, 10).replaceAll("-", slash));
+  return folders;
 }

@@ -19,6 +19,11 @@ export class FolderScan {
     this.#depths.set(folder, depth);
   }
 
+  /** Also the files right in this folder, whenever it exists. */
+  include(folder: string): void {
+    this.#depths.set(folder, 0);
+  }
+
   /** Those that were not there at the last call. */
   newFiles(): string[] {
     const found: string[] = [];

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from "node:path";
 import type { Companions, LogFormat } from "../../../../shared/formats/format.ts";
-import { ifReadable, readHead } from "../bytes.ts";
+import { ifReadable, readHead, statsOf } from "../bytes.ts";
 import { FolderScan } from "./folder-scan.ts";
 
 /** Which files a source is made of. */
@@ -51,6 +51,8 @@ export class FileMembers implements Members {
     const isCandidate = (path: string): boolean => path !== this.named && companions.name.test(basename(path));
     this.#inside ??= companions.folder && new FolderScan(join(this.folder, companions.folder(stem)), COMPANION_DEPTH);
     this.#beside ??= new FolderScan(this.folder, 0);
+    for (const later of companions.laterFolders?.(this.folder, statsOf(this.named)?.mtimeMs ?? 0) ?? [])
+      this.#beside.include(later);
     const neighbours = [...this.#undecided, ...this.#beside.newFiles().filter(isCandidate)];
     const found = [...(this.#inside?.newFiles().filter(isCandidate) ?? []), ...this.#ours(neighbours, companions)];
     return found.sort().map((path) => [path]);
