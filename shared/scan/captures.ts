@@ -59,14 +59,21 @@ export function placeOf({ item }: Piece, { slot }: Field): number {
   return item * LAYOUT_WIDTH + slot;
 }
 
+/** The common types of field, as numbers, which are told apart sooner. */
+const Common = { Number: 0, Hash: 1, Symbol: 2, None: 3 } as const;
+const COMMON: Partial<Record<FieldType, number>> = {
+  number: Common.Number,
+  hash: Common.Hash,
+  symbol: Common.Symbol,
+  tag: Common.Symbol,
+};
+
 /** Gathers the declared fields of one batch of records, each field as one number. */
 export class Captures {
   readonly symbols = new Interner();
   values = new Float64Array(4096);
   length = 0;
   layouts: number[] = [];
-  /** Counts the batches, so that a kept layout can be told to be stale. */
-  batch = 0;
   /** Where the batch's first time that names no zone stands among its values. */
   firstBareTime = Number.POSITIVE_INFINITY;
   readonly times = new TimeReader((reading) => {
@@ -75,12 +82,12 @@ export class Captures {
   });
   #zone: Zone = zoneNamed();
   readonly #layoutsByPlaces = new Map<string, number>();
-  readonly #types: FieldType[];
+  readonly #types: number[];
   readonly #choices: (Choices | undefined)[];
   readonly #fields: readonly Field[];
 
   constructor(fields: readonly Field[]) {
-    this.#types = fields.map(({ type }) => type);
+    this.#types = fields.map(({ type }) => COMMON[type] ?? Common.None);
     this.#fields = fields;
     this.#choices = fields.map(({ choices }) => (choices?.length ? new Choices(choices) : undefined));
   }
@@ -88,7 +95,6 @@ export class Captures {
   startBatch(zone: string | undefined): void {
     this.#zone = zoneNamed(zone);
     this.firstBareTime = Number.POSITIVE_INFINITY;
-    this.batch++;
     this.symbols.reset();
     this.#layoutsByPlaces.clear();
     this.layouts = [];
@@ -102,31 +108,28 @@ export class Captures {
     while (this.length + count > this.values.length) this.values = doubled(this.values);
   }
 
-  add(value: number): void {
-    this.values[this.length++] = value;
-  }
-
-  /** Adds a field's value from its text, which is given without quotes. */
-  take(slot: number, slice: Slice, start: number, end: number): void {
+  /** A field's value from its text, which is given without quotes. `isEscaped` says that it is JSON with escapes. */
+  read(slot: number, slice: Slice, start: number, end: number, isEscaped: boolean): number {
     const type = this.#types[slot];
-    if (type === "number") this.add(readNumber(slice, start, end));
-    else if (type === "symbol" || type === "tag") this.add(this.symbols.idOf(slice, start, end, false));
-    else if (type === "time") this.add(this.times.read(slice, start) || timeFromEpoch(readNumber(slice, start, end)));
-    else if (type === "hash") this.add(hashBytes(slice.view, start, end));
-    else if (type === "flag") this.add(readFlag(slice, start, end));
-    else if (type === "choice") this.add(this.#readChoice(slot, slice, start));
-    else this.add(readDerived(this.#fields[slot], slice, start, end, false));
+    if (type === Common.None || (isEscaped && type !== Common.Symbol))
+      return this.#readRare(slot, slice, start, end, isEscaped);
+    if (type === Common.Number) return readNumber(slice, start, end);
+    const hash = hashBytes(slice.view, start, end);
+    return type === Common.Hash ? hash : this.symbols.idOf(hash, slice, start, end, isEscaped);
   }
 
-  /** The same, from the inside of a JSON string that has escapes. */
-  takeEscaped(slot: number, slice: Slice, start: number, end: number): void {
-    if (this.#types[slot] === "symbol" || this.#types[slot] === "tag")
-      this.add(this.symbols.idOf(slice, start, end, true));
-    else if (this.#types[slot] === "derived") this.add(readDerived(this.#fields[slot], slice, start, end, true));
-    else {
+  #readRare(slot: number, slice: Slice, start: number, end: number, isEscaped: boolean): number {
+    const field = this.#fields[slot];
+    if (field.type === "derived") return readDerived(field, slice, start, end, isEscaped);
+    if (isEscaped) {
       const text = Slice.of(JSON.parse(slice.text(start - 1, end + 1)));
-      this.take(slot, text, text.start, text.end);
+      return this.read(slot, text, text.start, text.end, false);
     }
+    if (field.type === "time")
+      return this.times.skip(slice, start) >= 0 ? this.times.time : timeFromEpoch(readNumber(slice, start, end));
+    if (field.type === "flag") return readFlag(slice, start, end);
+    const choice = this.#choices[slot]?.at(slice, start) ?? -1;
+    return choice < 0 ? Number.NaN : choice;
   }
 
   /** Adds the values of a record that was read the slow way, and returns their layout. */
@@ -155,13 +158,8 @@ export class Captures {
 
   #takePiece(piece: Piece, field: Field): number {
     const { slice, start, end, isEscaped } = piece;
-    if (isEscaped) this.takeEscaped(field.slot, slice, start, end);
-    else this.take(field.slot, slice, start, end);
+    const value = this.read(field.slot, slice, start, end, isEscaped);
+    this.values[this.length++] = value;
     return placeOf(piece, field);
-  }
-
-  #readChoice(slot: number, slice: Slice, start: number): number {
-    const choice = this.#choices[slot]?.at(slice, start) ?? -1;
-    return choice < 0 ? Number.NaN : choice;
   }
 }

@@ -42,9 +42,8 @@ export class Interner {
     this.#ids.clear();
   }
 
-  /** `isJson` says that the bytes are the inside of a JSON string with escapes. */
-  idOf(slice: Slice, start: number, end: number, isJson: boolean): number {
-    const hash = hashBytes(slice.view, start, end);
+  /** `hash` is that of the bytes, and `isJson` says that the bytes are the inside of a JSON string with escapes. */
+  idOf(hash: number, slice: Slice, start: number, end: number, isJson: boolean): number {
     return (this.#ids.get(hash) || this.#add(hash, slice, start, end, isJson)) - 1;
   }
 

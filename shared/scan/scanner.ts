@@ -126,10 +126,7 @@ export class Scanner {
       captures.reserve();
       const firstValue = captures.length;
       const end = templates.match(at);
-      if (end === NO_MATCH) {
-        captures.length = firstValue;
-        break;
-      }
+      if (end === NO_MATCH) break;
       if (this.#openEnd > 0) this.#finishRecord(WORKBENCH);
       this.#addRecord(at, this.#line++, templates.layout, firstValue);
       at = end + 1;

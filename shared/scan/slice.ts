@@ -31,8 +31,9 @@ export const PADDING = 32;
 
 /** A line or a record within a buffer. A line break always stands at `end`, which spares readers a bounds check. */
 export class Slice {
-  readonly bytes: Uint8Array;
-  readonly view: DataView;
+  // Declared only, so that each is written once and V8 takes it for a constant.
+  declare readonly bytes: Uint8Array;
+  declare readonly view: DataView;
   start = 0;
   end = 0;
 
@@ -61,13 +62,15 @@ export class Slice {
 /** Some processors copy five times slower to an address just past a page's start, where large buffers begin. */
 const ALIGNMENT_SHIFT = 48;
 export const WORKBENCH_BYTES = 4 << 20;
+/** Room after those, for what they are compared with. */
+export const SHELF_BYTES = 2 << 20;
 
 /**
  * Where a thread puts the bytes that it works on. An array that is a constant needs no check of its class and no look at
  * its length or address, which is a third of what the scan would otherwise do.
  */
 export const WORKBENCH = new Slice(
-  new Uint8Array(ALIGNMENT_SHIFT + WORKBENCH_BYTES + PADDING).subarray(ALIGNMENT_SHIFT),
+  new Uint8Array(ALIGNMENT_SHIFT + WORKBENCH_BYTES + PADDING + SHELF_BYTES).subarray(ALIGNMENT_SHIFT),
 );
 
 export function isDigit(byte: number): boolean {

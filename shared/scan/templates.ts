@@ -1,19 +1,7 @@
 import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
-import {
-  addBranch,
-  addRoot,
-  CHILD,
-  HOLE,
-  LENGTH,
-  makeRoom,
-  promote,
-  SIBLING,
-  SLOT,
-  standsAt,
-  tree,
-} from "./shape-tree.ts";
+import { Branch, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
 import { Byte, Slice, WORKBENCH } from "./slice.ts";
 
 /** What the fixed bytes of a whole line say. */
@@ -22,9 +10,6 @@ interface Ending {
   /** Where in the layout its holes belong, in order. */
   places: number[];
   fixed: Piece[];
-  /** Made anew for each batch. */
-  layout: number;
-  batch: number;
 }
 
 export const NO_MATCH = -1;
@@ -60,73 +45,85 @@ export class Templates {
   /** The layout of the line last matched. */
   layout = 0;
   readonly #captures: Captures;
-  #root = 0;
+  #root = new Branch();
   #epoch = -1;
   #endings: Ending[] = [];
   /** Each branch by its parent, hole and fixed bytes. */
-  readonly #known = new Map<string, number>();
-  #detours = 0;
+  readonly #known = new Map<string, Branch>();
 
   constructor(captures: Captures) {
     this.#captures = captures;
   }
 
   startBatch(): void {
-    if (this.#epoch === makeRoom()) return;
-    this.#epoch = makeRoom();
-    this.#root = addRoot();
-    this.#endings = [];
-    this.#known.clear();
+    if (this.#epoch !== makeRoom()) {
+      this.#epoch = makeRoom();
+      this.#root = new Branch();
+      this.#endings = [];
+      this.#known.clear();
+    }
+    this.#root.startChunk();
+    // Parents come before their children.
+    for (const branch of this.#known.values()) branch.startChunk();
   }
 
-  /** Captures the workbench's line at `start` if its shape is known, and returns the position of its newline. A miss may leave values behind. */
+  /** Captures the workbench's line at `start` if its shape is known, and returns the position of its newline. */
   match(start: number): number {
-    const chunk = WORKBENCH;
     const captures = this.#captures;
+    const { values, times } = captures;
+    let count = captures.length;
     let at = start | 0;
-    let parent = this.#root | 0;
-    let before = 0;
-    for (let branch = tree[parent + CHILD]; branch !== 0; ) {
-      const from = (at + tree[branch + LENGTH]) | 0;
-      const isSame = standsAt(branch, at, tree[branch + LENGTH]);
-      const slot = tree[branch + SLOT];
-      let end = INVALID;
-      if (isSame) {
-        const hole = tree[branch + HOLE];
-        if (hole === Hole.JsonString) {
-          const stop = nextStringStop(view, from);
-          if (bytes[stop] === Byte.Quote) {
-            end = stop;
-            if (slot >= 0) captures.take(slot, chunk, from, end);
-          } else end = this.#takeEscaped(chunk, from, slot);
-        } else if (hole === Hole.Fixed) end = from;
-        else if (hole === Hole.Time) {
-          const time = captures.times.read(chunk, from);
-          if (time >= 0) {
-            end = captures.times.end;
-            captures.add(time);
-          }
-        } else {
-          end = hole === Hole.Word ? skipWord(chunk, from) : skipOther(hole, chunk, from);
-          if (slot >= 0 && end >= 0) captures.take(slot, chunk, from, end);
-        }
+    let branch: Branch | undefined = this.#root.child;
+    while (branch !== undefined) {
+      const back = (at - branch.seenAt) | 0;
+      const limit = (at + branch.length + LOOKAHEAD) | 0;
+      const repeatEnd = endOfRepeat(at, back, limit);
+      // A hole that is repeated, with the byte that ends it, need not be read.
+      while (((at + branch.span) | 0) < repeatEnd && ((at - branch.seenAt) | 0) === back) {
+        if (branch.slot >= 0) values[count++] = branch.value;
+        branch.seenAt = at;
+        at = (at + branch.span) | 0;
+        branch = branch.child;
+        if (branch === undefined) return NO_MATCH;
       }
-      if (end < 0) {
-        before = branch;
-        branch = tree[branch + SIBLING];
+      // This one last stood in another line, so the comparison says nothing about it.
+      if (((at - branch.seenAt) | 0) !== back) continue;
+      const from = (at + branch.length) | 0;
+      if (from > repeatEnd) {
+        if (repeatEnd < limit) branch = branch.nextWith(bytes[repeatEnd], (repeatEnd - at) | 0);
         continue;
       }
 
-      // Now and then a branch moves to the front, so that the common ones come to be tried first.
-      if (before !== 0 && (this.#detours++ & 63) === 0) promote(parent, before, branch);
-      if (tree[branch + CHILD] < 0) {
-        this.#finish(this.#endings[slot]);
+      const { hole, slot } = branch;
+      let end = from;
+      let isEscaped = false;
+      if (hole === Hole.JsonString) {
+        end = nextStringStop(view, from);
+        isEscaped = bytes[end] !== Byte.Quote;
+        if (isEscaped) end = skipStringRest(WORKBENCH, end) - 1;
+      } else if (hole === Hole.Time) end = times.skip(WORKBENCH, from);
+      else if (hole === Hole.JsonNumber) end = skipNumber(bytes, from);
+      else if (hole === Hole.Word) end = skipWord(WORKBENCH, from);
+      else if (hole !== Hole.Fixed) end = skipOther(hole, WORKBENCH, from);
+      end |= 0;
+      if (end < 0) {
+        branch = branch.sibling;
+        continue;
+      }
+
+      branch.seenAt = at;
+      if (hole === Hole.Fixed) {
+        captures.length = count;
+        this.layout = branch.layout || this.#layOut(branch);
         return end - 1;
       }
+      if (hole === Hole.Time) values[count++] = times.time;
+      else {
+        branch.span = (end - at) | 0;
+        if (slot >= 0) values[count++] = branch.value = captures.read(slot, WORKBENCH, from, end, isEscaped);
+      }
       at = end;
-      parent = branch;
-      before = 0;
-      branch = tree[branch + CHILD];
+      branch = branch.child;
     }
     return NO_MATCH;
   }
@@ -134,52 +131,42 @@ export class Templates {
   /** `end` is the line's newline, and `positionOf` gives the position on the workbench of a piece's byte. */
   learn(start: number, end: number, grammar: number, pieces: Piece[], positionOf: (at: number) => number): void {
     if (pieces.filter(({ field }) => field).length > MAX_SHAPE_VALUES) return;
-    let branch: number | undefined = this.#root;
+    let branch: Branch | undefined = this.#root;
     let at = start;
     for (const { hole, field, start: holeStart, end: holeEnd } of pieces) {
       if (hole === Hole.Fixed) continue;
       const from = positionOf(holeStart);
       const to = hole === Hole.Rest ? end : from + holeEnd - holeStart;
       if (hole !== Hole.Rest && to > from && positionOf(holeEnd - 1) !== to - 1) return;
-      branch = this.#branch(branch, at, from, hole, field?.slot ?? -1);
+      const isTime = field?.type === "time" && this.#captures.times.skip(WORKBENCH, from) === to;
+      branch = this.#branch(branch, at, from, isTime ? Hole.Time : hole, field?.slot ?? -1);
       if (branch === undefined) return;
       at = to;
     }
     branch = this.#branch(branch, at, end + 1, Hole.Fixed, -1);
-    if (branch === undefined || tree[branch + CHILD] < 0) return;
+    if (branch === undefined || branch.slot >= 0) return;
     const fixed = pieces.filter(({ hole, field }) => hole === Hole.Fixed && field).map(keep);
-    tree[branch + CHILD] = -1;
     const places = pieces.flatMap((piece) =>
       piece.hole !== Hole.Fixed && piece.field ? [placeOf(piece, piece.field)] : [],
     );
-    tree[branch + SLOT] = this.#endings.push({ grammar, places, fixed, layout: 0, batch: -1 }) - 1;
+    branch.slot = this.#endings.push({ grammar, places, fixed }) - 1;
   }
 
-  #branch(parent: number, start: number, end: number, hole: Hole, slot: number): number | undefined {
-    const key = `${parent} ${hole} ${slot} ${WORKBENCH.text(start, end)}`;
-    const branch = this.#known.get(key) ?? addBranch(parent, start, end, hole, slot);
+  #branch(parent: Branch, start: number, end: number, hole: Hole, slot: number): Branch | undefined {
+    const key = `${parent.id} ${hole} ${slot} ${WORKBENCH.text(start, end)}`;
+    const branch = this.#known.get(key) ?? parent.addChild(start, end, hole, slot);
     if (branch !== undefined) this.#known.set(key, branch);
     return branch;
   }
 
-  #takeEscaped(chunk: Slice, from: number, slot: number): number {
-    const end = skipStringRest(chunk, from) - 1;
-    if (slot >= 0 && end >= 0) this.#captures.takeEscaped(slot, chunk, from, end);
-    return end;
-  }
-
-  #finish(ending: Ending): void {
-    const captures = this.#captures;
-    if (ending.batch !== captures.batch) {
-      ending.batch = captures.batch;
-      ending.layout = captures.addLayout(ending.grammar, ending.places, ending.fixed);
-    }
-    this.layout = ending.layout;
+  #layOut(last: Branch): number {
+    const { grammar, places, fixed } = this.#endings[last.slot];
+    last.layout = this.#captures.addLayout(grammar, places, fixed);
+    return last.layout;
   }
 }
 
 function skipOther(hole: number, chunk: Slice, at: number): number {
-  if (hole === Hole.JsonNumber) return skipNumber(chunk.bytes, at);
   if (hole === Hole.Rest) return chunk.bytes.indexOf(Byte.Newline, at);
   const isOfItsKind =
     hole === Hole.JsonContainer || (hole === Hole.JsonList) === (chunk.bytes[at] === Byte.OpenBracket);

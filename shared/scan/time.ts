@@ -59,8 +59,11 @@ function saysUtc(bytes: Uint8Array, at: number): boolean {
 export class TimeReader {
   /** Just past the time last read. */
   end = 0;
+  time = Number.NaN;
   /** The first sixteen bytes of that time, and the minute they spell: the next time most likely shares them. */
-  readonly #last = new Float64Array([Number.NaN, Number.NaN, Number.NaN]);
+  #firstWord = Number.NaN;
+  #secondWord = Number.NaN;
+  #minute = Number.NaN;
   readonly #assumedZone: Zone;
   /** Whether the time last read by `#readSeconds` named no zone. */
   #isBare = false;
@@ -71,34 +74,41 @@ export class TimeReader {
   }
 
   /** Milliseconds since 1970, or NaN. */
-  read({ bytes, view }: Slice, at: number): number {
-    const last = this.#last;
-    if (view.getFloat64(at, true) !== last[0] || view.getFloat64(at + 8, true) !== last[1]) {
-      last[0] = view.getFloat64(at, true);
-      last[1] = view.getFloat64(at + 8, true);
-      last[2] = readDateAndMinute(bytes, at);
-    }
+  read(slice: Slice, at: number): number {
+    this.skip(slice, at);
+    return this.time;
+  }
+
+  /** Leaves what `read` gives in `time`, since returning a double would box it. Returns `end`, or -1 if there is no time. */
+  skip({ bytes, view }: Slice, at: number): number {
+    if (view.getFloat64(at, true) !== this.#firstWord || view.getFloat64((at + 8) | 0, true) !== this.#secondWord)
+      this.#readMinute(bytes, view, at);
     // The two usual endings, ":ss.mmmZ" and ":ss.mmmuuuZ", are read four bytes at a time.
-    const seconds = view.getInt32(at + 16, true) ^ 0x2e30303a;
-    const fraction = view.getInt32(at + 20, true) ^ 0x30303030;
+    const seconds = view.getInt32((at + 16) | 0, true) ^ 0x2e30303a;
+    const fraction = view.getInt32((at + 20) | 0, true) ^ 0x30303030;
     const isShort = fraction >>> 24 === (0x5a ^ 0x30);
-    const rest = isShort ? 0 : view.getInt32(at + 23, true) ^ 0x5a303030;
+    const rest = isShort ? 0 : view.getInt32((at + 23) | 0, true) ^ 0x5a303030;
     const digits = isShort ? fraction & 0xffffff : fraction;
-    if (
-      ((seconds & 0xff0000ff) |
-        (rest & 0xff000000) |
-        areNotDigits(seconds) |
-        areNotDigits(digits) |
-        areNotDigits(rest)) !==
-        0 ||
-      (seconds & 0xff00) > 0x500
-    ) {
-      const time = last[2] + this.#readSeconds(bytes, at + 16);
-      return this.#isBare && time >= 0 ? this.#assumedZone(time) : time;
+    const marks = (seconds & 0xff0000ff) | (rest & 0xff000000);
+    if ((marks | areNotDigits(seconds) | areNotDigits(digits) | areNotDigits(rest)) !== 0 || (seconds & 0xff00) > 0x500)
+      this.#readUnusual(bytes, at);
+    else {
+      const local = threeDigits(seconds) * 1000 + threeDigits(fraction);
+      this.time = this.#minute + (isShort ? local : (local * 1000 + threeDigits(rest)) / 1000);
+      this.end = at + (isShort ? 24 : 27);
     }
-    this.end = at + (isShort ? 24 : 27);
-    const local = threeDigits(seconds) * 1000 + threeDigits(fraction);
-    return last[2] + (isShort ? local : (local * 1000 + threeDigits(rest)) / 1000);
+    return this.time >= 0 ? this.end : -1;
+  }
+
+  #readMinute(bytes: Uint8Array, view: DataView, at: number): void {
+    this.#firstWord = view.getFloat64(at, true);
+    this.#secondWord = view.getFloat64(at + 8, true);
+    this.#minute = readDateAndMinute(bytes, at);
+  }
+
+  #readUnusual(bytes: Uint8Array, at: number): void {
+    const time = this.#minute + this.#readSeconds(bytes, at + 16);
+    this.time = this.#isBare && time >= 0 ? this.#assumedZone(time) : time;
   }
 
   /** Milliseconds since midnight from `hh:mm:ss`, or NaN. */

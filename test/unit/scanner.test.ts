@@ -100,6 +100,25 @@ describe("JSON lines", () => {
     );
   });
 
+  test("agree with JSON.parse where each line repeats most of the one before, however long", async () => {
+    const value = fc.oneof(
+      scalar,
+      fc.constantFrom("1", "12", "12.5", '"x"', '"xy"', "[1]", "[1,2]"),
+      fc.nat(900).map((length) => `"${"long ".repeat(200).slice(0, length)}"`),
+    );
+    await fc.assert(
+      fc.property(fc.array(fc.tuple(fc.nat(5), value), { minLength: 20, maxLength: 60 }), (changes) => {
+        const values = ["1", '"x"', '"x"', "1", "1", "true"];
+        const lines = changes.map(([at, changed]) => {
+          values[at] = changed;
+          const [first, name, between, n, last, ok] = values;
+          return `{"x":${first},"d":{"name":${name},"y":${between},"n":${n}},"z":${last},"ok":${ok}}`;
+        });
+        expect(scan(lines.join("\n"), FIELDS, [jsonLines(FIELDS)])).toEqual(lines.map(expected));
+      }),
+    );
+  });
+
   test("nested past the limit are unparsed, not a crash", () => {
     const nested = (depth: number) => `{"x":${"[".repeat(depth)}${"]".repeat(depth)}}`;
     expect(scan(`${nested(400)}\n${nested(100_000)}`, FIELDS, [jsonLines(FIELDS)])).toEqual([{}, null]);

@@ -7,7 +7,7 @@ export const F = declareFields({
   level: field("tag", "level"),
   event: field("tag", "event"),
   requestId: field("hash", "id", "chatRequestId"),
-  phase: field("tag", "phase"),
+  phase: field("symbol", "phase"),
   session: field("symbol", "session"),
   outcome: field("tag", "outcome"),
   promptHash: field("hash", "promptHash"),
