@@ -16,6 +16,9 @@ import {
 } from "./tables.ts";
 import { DAY_MS } from "./units.ts";
 
+const MAX_RESERVED_ROWS = 32_000_000;
+/** Unlike room for rows, this takes memory at once. */
+const MAX_RESERVED_KEYS = 1_000_000;
 const MAX_UNTIMED_RUN = 50;
 const MAX_ELAPSED_MS = 365 * DAY_MS;
 
@@ -79,6 +82,13 @@ export class EventIndex {
     const { symbols, conversations, unparsed, asides, hasBareTimes } = this;
     const sizes = this.parts.map((part) => (part instanceof HashIndex ? part.size : part.length));
     return { texts: symbols.texts, conversations, unparsed, asides, hasBareTimes, sizes };
+  }
+
+  /** Makes room for this many times what it holds, which spares the columns being copied as they grow. */
+  reserve(factor: number): void {
+    for (const table of [this.events, this.steps, this.usage, this.clues])
+      table.reserve(Math.min(table.length * factor * 1.2, MAX_RESERVED_ROWS));
+    this.#stepsByKey.reserve(Math.min(this.#stepsByKey.size * factor, MAX_RESERVED_KEYS));
   }
 
   /** An index of the same events with no steps yet. This one's steps no longer fit them. */
@@ -189,10 +199,11 @@ export class EventIndex {
   settle(step: StepIndex, status: Status, ending = ""): void {
     if (step === NO_STEP) return;
     this.#willChange(step);
+    // An open step has no ending and most never get one, and memory that is never touched costs nothing.
+    if (ending !== "" || (!this.isOpen(step) && this.steps.ending[step] !== 0))
+      this.steps.ending[step] = this.symbols.idOf(ending);
     this.steps.status[step] = status;
     this.steps.flags[step] &= ~StepFlag.Open;
-    // Most steps have no ending, and memory that is never written costs nothing.
-    if (ending !== "" || this.steps.ending[step] !== 0) this.steps.ending[step] = this.symbols.idOf(ending);
   }
 
   /** Takes back an end that turned out to be another step's. */

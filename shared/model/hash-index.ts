@@ -1,46 +1,49 @@
+const MAX_LOAD = 2 / 3;
+
 /** Maps hashes to positive integers. Much smaller and faster than a `Map`, which boxes each such key. */
 export class HashIndex {
-  hashes = new Float64Array(256);
-  values = new Uint32Array(256);
+  /** Each hash and then its value, so that both are fetched at once. A hash is kept one higher: 0 marks a free place. */
+  pairs = new Float64Array(512);
   size = 0;
 
   /** 0 if the hash has no value. */
   get(hash: number): number {
-    return this.values[this.#placeOf(hash)];
+    return this.pairs[this.#placeOf(hash) + 1] >>> 0;
   }
 
   set(hash: number, value: number): void {
+    const { pairs } = this;
     const place = this.#placeOf(hash);
-    this.values[place] = value;
-    if (this.hashes[place] !== 0) return;
-    this.hashes[place] = hash + 1;
-    if (++this.size * 2 > this.hashes.length) this.#grow();
+    pairs[place + 1] = value;
+    if (pairs[place] !== 0) return;
+    pairs[place] = hash + 1;
+    if (++this.size * 2 > pairs.length * MAX_LOAD) this.reserve(this.size * 2);
   }
 
   clear(): void {
-    this.hashes.fill(0);
-    this.values.fill(0);
+    this.pairs.fill(0);
     this.size = 0;
   }
 
-  /** Hashes are kept one higher, so that 0 marks a free place. */
-  #placeOf(hash: number): number {
-    const { hashes } = this;
-    const mask = hashes.length - 1;
-    let place = hash & mask;
-    while (hashes[place] !== 0 && hashes[place] !== hash + 1) place = (place + 1) & mask;
-    return place;
+  reserve(size: number): void {
+    const { pairs } = this;
+    const length = 2 ** Math.ceil(Math.log2((size * 2) / MAX_LOAD));
+    if (length <= pairs.length) return;
+    // A page that is read before it is written is set up twice by the system.
+    this.pairs = new Float64Array(length).fill(0);
+    for (let old = 0; old < pairs.length; old += 2) {
+      if (pairs[old] === 0) continue;
+      const place = this.#placeOf(pairs[old] - 1);
+      this.pairs[place] = pairs[old];
+      this.pairs[place + 1] = pairs[old + 1];
+    }
   }
 
-  #grow(): void {
-    const { hashes, values } = this;
-    this.hashes = new Float64Array(hashes.length * 4);
-    this.values = new Uint32Array(hashes.length * 4);
-    for (let old = 0; old < hashes.length; old++) {
-      if (hashes[old] === 0) continue;
-      const place = this.#placeOf(hashes[old] - 1);
-      this.hashes[place] = hashes[old];
-      this.values[place] = values[old];
-    }
+  #placeOf(hash: number): number {
+    const { pairs } = this;
+    const mask = pairs.length - 1;
+    let place = (hash << 1) & mask;
+    while (pairs[place] !== 0 && pairs[place] !== hash + 1) place = (place + 2) & mask;
+    return place;
   }
 }

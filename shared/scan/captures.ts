@@ -71,7 +71,7 @@ const COMMON: Partial<Record<FieldType, number>> = {
 /** Gathers the declared fields of one batch of records, each field as one number. */
 export class Captures {
   readonly symbols = new Interner();
-  values = new Float64Array(4096);
+  values = new Float64Array(128);
   length = 0;
   layouts: number[] = [];
   /** Where the batch's first time that names no zone stands among its values. */

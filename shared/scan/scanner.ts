@@ -36,7 +36,7 @@ export class Scanner {
   readonly #captures: Captures;
   readonly #templates: Templates;
   readonly #cleaner = new Cleaner();
-  #records = new Uint32Array(4096);
+  #records = new Uint32Array(64);
   #count = 0;
   #line = 0;
   #lessonsLeft = 0;

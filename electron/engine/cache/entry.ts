@@ -20,16 +20,12 @@ const MAX_READ_BYTES = 2 ** 30;
 interface Place {
   file: number;
   start: number;
-  checksum: string;
 }
 
-interface Header<Facts> {
-  facts: Facts;
-  columns: { length: number; place?: Place }[];
+interface Header {
+  facts: Buffer;
+  columns: { length: number; place?: Place & { checksum: string } }[];
 }
-
-/** The bytes of each file, by its name. They share the columns' memory. */
-export type EncodedEntry = { name: string; parts: Buffer[] }[];
 
 /** The entry has been removed, so reading the source again will do. */
 export class DamagedEntry extends InputError {}
@@ -42,22 +38,7 @@ function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
-export function encodeEntry<Facts>(facts: Facts, columns: Column[]): EncodedEntry {
-  const files: EncodedEntry = COLUMN_FILES.map((name) => ({ name, parts: [] }));
-  const listed = columns.map((column) => {
-    const bytes = bytesOf(column);
-    if (isZeros(bytes)) return { length: column.length };
-    const sizes = files.map(({ parts }) => lengthOf(parts));
-    const start = Math.min(...sizes);
-    const file = sizes.indexOf(start);
-    files[file].parts.push(bytes);
-    return { length: column.length, place: { file, start, checksum: checksumOf(bytes) } };
-  });
-  const header = serialize({ facts, columns: listed } satisfies Header<Facts>);
-  return [...files, { name: HEADER, parts: [Buffer.from(checksumOf(header)), header] }];
-}
-
-export function lengthOf(parts: Buffer[]): number {
+function lengthOf(parts: Buffer[]): number {
   return parts.reduce((sum, { length }) => sum + length, 0);
 }
 
@@ -68,19 +49,55 @@ async function writeParts(path: string, parts: Buffer[]): Promise<void> {
   if (bytesWritten < lengthOf(parts)) throw new Error("the disk is full");
 }
 
-/** Whole or not at all, and on other threads. */
-export async function writeEntry(path: string, files: EncodedEntry): Promise<void> {
-  const temporary = `${path}.${process.pid}${WRITING}`;
-  const discard = (): void => remove(temporary);
-  mkdirSync(temporary, { mode: 0o700 });
-  process.on("exit", discard);
-  try {
-    await Promise.all(files.map(({ name, parts }) => writeParts(join(temporary, name), parts)));
-    remove(path);
-    renameSync(temporary, path);
-  } finally {
-    process.off("exit", discard);
-    discard();
+/** An entry that is still to be written. It shares the columns' memory. */
+export class NewEntry<Facts> {
+  readonly #facts: Buffer;
+  readonly #columns: Column[];
+  readonly #files: Buffer[][] = COLUMN_FILES.map(() => []);
+  readonly #places = new Map<Column, Place>();
+
+  constructor(facts: Facts, columns: Column[]) {
+    this.#facts = serialize(facts);
+    this.#columns = columns;
+    // With the largest first, the files come out about equal.
+    for (const column of columns.toSorted((a, b) => b.byteLength - a.byteLength)) {
+      if (isZeros(bytesOf(column))) continue;
+      const sizes = this.#files.map(lengthOf);
+      const start = Math.min(...sizes);
+      const file = sizes.indexOf(start);
+      this.#files[file].push(bytesOf(column));
+      this.#places.set(column, { file, start });
+    }
+  }
+
+  get bytes(): number {
+    return lengthOf([this.#facts, ...this.#files.flat()]);
+  }
+
+  /** Whole or not at all, and on other threads. */
+  async write(path: string): Promise<void> {
+    const temporary = `${path}.${process.pid}${WRITING}`;
+    const discard = (): void => remove(temporary);
+    mkdirSync(temporary, { mode: 0o700 });
+    process.on("exit", discard);
+    try {
+      const writing = COLUMN_FILES.map((name, file) => writeParts(join(temporary, name), this.#files[file]));
+      await Promise.all([...writing, this.#writeHeader(join(temporary, HEADER))]);
+      remove(path);
+      renameSync(temporary, path);
+    } finally {
+      process.off("exit", discard);
+      discard();
+    }
+  }
+
+  async #writeHeader(path: string): Promise<void> {
+    const columns = this.#columns.map((column) => {
+      const place = this.#places.get(column);
+      return { length: column.length, place: place && { ...place, checksum: checksumOf(bytesOf(column)) } };
+    });
+    const header = serialize({ facts: this.#facts, columns } satisfies Header);
+    await writeParts(path, [Buffer.from(checksumOf(header)), header]);
   }
 }
 
@@ -89,7 +106,7 @@ export class OpenEntry<Facts> {
   readonly facts: Facts;
   readonly #path: string;
   readonly #fds: number[] = [];
-  readonly #columns: Header<Facts>["columns"];
+  readonly #columns: Header["columns"];
 
   constructor(path: string) {
     this.#path = path;
@@ -98,7 +115,9 @@ export class OpenEntry<Facts> {
       const header = stored.subarray(CHECKSUM_BYTES);
       for (const name of COLUMN_FILES) this.#fds.push(openSync(join(path, name), "r"));
       this.#check(header, stored.toString("latin1", 0, CHECKSUM_BYTES));
-      ({ facts: this.facts, columns: this.#columns } = deserialize(header) as Header<Facts>);
+      const { facts, columns } = deserialize(header) as Header;
+      this.facts = deserialize(facts);
+      this.#columns = columns;
     } catch (error) {
       this.close();
       throw error;

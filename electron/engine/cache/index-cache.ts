@@ -6,7 +6,7 @@ import { hashText } from "../../../shared/scan/interner.ts";
 import { findSecrets } from "../../../shared/secrets/find.ts";
 import { JOBS, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { encodeEntry, lengthOf, OpenEntry, writeEntry } from "./entry.ts";
+import { NewEntry, OpenEntry } from "./entry.ts";
 import { cacheFolder, MAX_CACHE_BYTES, makeRoom } from "./folder.ts";
 
 /** Stands for the code that makes an index. The build sets it. */
@@ -141,17 +141,17 @@ export class IndexCache {
     const gaps = Array.from(gapsIn(known, size), (gap) => ({ ...gap, checksum: JOBS.checksum({ fd, ...gap }) }));
     const stretches = [...known, ...gaps].sort((a, b) => a.start - b.start);
     const facts: Facts = { build: BUILD_ID, reading, size, stamp, index: index.facts, stretches, ...progress };
-    // Prices are written into the usage table whenever they are asked for, so that one is copied.
+    // Prices are written into these whenever they are asked for, so they are copied.
+    const changing: Column[] = [index.usage.costUsd, index.usage.pricing];
     const columns = index.parts
       .flatMap(columnsOf)
       .map(({ holder, column }) =>
-        column[holder === index.usage ? "slice" : "subarray"](0, (holder as { length?: number }).length),
+        column[changing.includes(column) ? "slice" : "subarray"](0, (holder as { length?: number }).length),
       );
-    const files = encodeEntry(facts, columns);
-    const bytes = lengthOf(files.flatMap(({ parts }) => parts));
-    if (bytes > this.#options.maxBytes) return;
-    makeRoom(this.#options.folder, bytes, this.#options.maxBytes);
-    await writeEntry(this.#pathOf(subject), files);
+    const entry = new NewEntry(facts, columns);
+    if (entry.bytes > this.#options.maxBytes) return;
+    makeRoom(this.#options.folder, entry.bytes, this.#options.maxBytes);
+    await entry.write(this.#pathOf(subject));
   }
 
   async #isIntact({ fd }: Subject, stretches: Required<Stretch>[], pool: WorkerPool): Promise<boolean> {

@@ -35,7 +35,6 @@ export interface Cursor {
 
 /** Less than this is scanned sooner than threads would start. */
 const MIN_PARALLEL_CHUNKS = 8;
-const MAX_RESERVED_ROWS = 32_000_000;
 
 /** The last records of a batch could be changed by more bytes, so they are read again `later`, unless they are `final`. */
 export type Rest = "later" | "final";
@@ -218,11 +217,10 @@ export class Indexer {
     if (events.length > firstRow) this.runs.add(cursor.generation, firstRow, events.length, cursor.offset);
   }
 
-  /** Makes room for the whole file at the density seen so far, which spares the tables being copied as they grow. */
+  /** Makes room for the whole file at the density seen so far. */
   #reserve(factor: number): void {
-    const { events, steps, usage } = this.#folded;
-    if (this.#hasReserved || events.length < 5000) return;
+    if (this.#hasReserved || this.#folded.events.length < 4000) return;
     this.#hasReserved = true;
-    for (const table of [events, steps, usage]) table.reserve(Math.min(table.length * factor * 1.2, MAX_RESERVED_ROWS));
+    this.#folded.reserve(factor);
   }
 }
