@@ -1,4 +1,5 @@
 import { constants } from "node:os";
+import type { Worker } from "node:worker_threads";
 import { CommanderError } from "commander";
 import { DamagedEntry } from "../engine/cache/entry.ts";
 import { codeOf } from "../engine/sources/reasons.ts";
@@ -13,7 +14,8 @@ export async function parseAndRun(args: string[]): Promise<void> {
   await program().parseAsync(args, { from: "user" });
 }
 
-export async function runCommand(args: string[]): Promise<void> {
+export async function runCommand(args: string[], worker?: Worker): Promise<void> {
+  if (worker) briefEngine.scanning.pool.adopt(worker);
   // A reader that has seen enough, such as head, is no fault. A check that has tripped still counts.
   process.stdout.on("error", (error) => (codeOf(error) === "EPIPE" ? process.exit() : fail(error)));
   process.stderr.on("error", () => {});

@@ -2,13 +2,16 @@
 // Nothing else is loaded before the version is known: SQLite's binding crashes an older Node without a word.
 import { join } from "node:path";
 import { loadBundle } from "../engine/workers/compiled.ts";
+import { startEarly } from "../engine/workers/early.ts";
 import type * as Commands from "./commands.ts";
 
 const [major, minor] = process.versions.node.split(".").map(Number);
 
 if (major > 22 || (major === 22 && minor >= 12)) {
+  const args = process.argv.slice(2);
+  const worker = startEarly(args, join(import.meta.dirname, "worker.cjs"));
   const { runCommand } = loadBundle(join(import.meta.dirname, "commands.cjs")) as typeof Commands;
-  void runCommand(process.argv.slice(2));
+  void runCommand(args, worker);
 } else {
   void import("./newer-node.ts").then(({ runOnNewerNode }) => runOnNewerNode());
 }

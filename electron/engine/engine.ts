@@ -17,7 +17,7 @@ export class Engine extends EventEmitter<{ change: []; wantsOpened: [path: strin
   readonly sources = new Map<SourceId, Source>();
   readonly scanning: Scanning;
 
-  constructor({ workerScript, chunkBytes = 2 << 20, cache }: EngineOptions = {}) {
+  constructor({ workerScript, chunkBytes = 4 << 20, cache }: EngineOptions = {}) {
     super();
     // Every session listens, and a command may have one for each of many files.
     this.setMaxListeners(0);

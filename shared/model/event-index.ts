@@ -87,7 +87,7 @@ export class EventIndex {
   /** Makes room for this many times what it holds, which spares the columns being copied as they grow. */
   reserve(factor: number): void {
     for (const table of [this.events, this.steps, this.usage, this.clues])
-      table.reserve(Math.min(table.length * factor * 1.2, MAX_RESERVED_ROWS));
+      table.reserve(Math.min(table.length * factor * 1.5, MAX_RESERVED_ROWS));
     this.#stepsByKey.reserve(Math.min(this.#stepsByKey.size * factor, MAX_RESERVED_KEYS));
   }
 

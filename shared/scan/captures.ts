@@ -42,7 +42,7 @@ function readDerived({ derive, glance }: Field, slice: Slice, start: number, end
 
 /**
  * A layout says where each field of a record stands in the batch's values: at that distance from the record's first
- * value or, if negative, at that position in the batch, where all records of one shape share it. After the slots come
+ * value or, if negative, at its complement in the batch, where all records of one shape share it. After the slots come
  * one more than the position of the grammar, the number of items, and a layout for each item. The first layout, that
  * of unparsed lines, has no grammar.
  */
@@ -98,8 +98,8 @@ export class Captures {
     this.symbols.reset();
     this.#layoutsByPlaces.clear();
     this.layouts = [];
-    this.values[-MISSING] = Number.NaN;
-    this.length = 1 - MISSING;
+    this.values[~MISSING] = Number.NaN;
+    this.length = 1;
     this.addLayout(0, [], []);
   }
 
@@ -152,7 +152,7 @@ export class Captures {
     for (let item = 0; item <= items; item++) layouts.push(...Array(MAX_FIELDS).fill(MISSING), grammar, items);
     for (const [distance, place] of places.entries()) layouts[layout + place] = distance;
     for (const piece of shared)
-      if (piece.field) layouts[layout + this.#takePiece(piece, piece.field)] = 1 - this.length;
+      if (piece.field) layouts[layout + this.#takePiece(piece, piece.field)] = ~(this.length - 1);
     return layout;
   }
 

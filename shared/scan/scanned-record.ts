@@ -7,6 +7,12 @@ import type { Batch } from "./scanner.ts";
 
 const LEVELS = new BySymbol(levelOf);
 
+/** What follows from these fields. Where they are among a line's fixed bytes, it is worked out once for all lines of that shape. */
+export interface ByShape<Value> {
+  fields: readonly Field[];
+  derive(record: ScannedRecord, symbols: Symbols): Value;
+}
+
 /** What a fold sees of a record: its declared fields. One object walks a whole batch. */
 export class ScannedRecord {
   row: Row = 0;
@@ -16,6 +22,7 @@ export class ScannedRecord {
   readonly #values: Float64Array;
   readonly #symbolIds: Int32Array;
   readonly #symbols: Symbols;
+  readonly #byShape: unknown[];
   #layout = 0;
   #firstValue = 0;
   #item: ScannedRecord | undefined;
@@ -25,6 +32,7 @@ export class ScannedRecord {
     this.#values = values;
     this.#symbolIds = symbolIds;
     this.#symbols = symbols;
+    this.#byShape = Array(layouts.length / LAYOUT_WIDTH).fill(undefined);
   }
 
   static over({ layouts, values, symbols: texts }: Batch, symbols: Symbols): ScannedRecord {
@@ -62,8 +70,8 @@ export class ScannedRecord {
 
   /** A number, time, hash or flag (1 or 0); NaN if the record has none. */
   number({ slot }: Field): number {
-    const place = this.#layouts[this.#layout + slot];
-    return this.#values[place < 0 ? -place : this.#firstValue + place];
+    const place = this.#layouts[(this.#layout + slot) | 0];
+    return this.#values[place < 0 ? ~place : (this.#firstValue + place) | 0];
   }
 
   symbol(field: Field): SymbolId {
@@ -77,6 +85,18 @@ export class ScannedRecord {
 
   lookUp<Value>(field: Field, table: BySymbol<Value>): Value {
     return table.of(this.symbol(field), this.#symbols);
+  }
+
+  /** A format can have one such thing. */
+  ofShape<Value>(wanted: ByShape<Value>): Value {
+    return (this.#byShape[(this.#layout / LAYOUT_WIDTH) | 0] as Value | undefined) ?? this.#derive(wanted);
+  }
+
+  #derive<Value>({ fields, derive }: ByShape<Value>): Value {
+    const value = derive(this, this.#symbols);
+    if (fields.every(({ slot }) => this.#layouts[this.#layout + slot] < 0))
+      this.#byShape[this.#layout / LAYOUT_WIDTH] = value;
+    return value;
   }
 
   level(field: Field): Level {

@@ -34,7 +34,7 @@ export interface Cursor {
 }
 
 /** Less than this is scanned sooner than threads would start. */
-const MIN_PARALLEL_CHUNKS = 8;
+const MIN_PARALLEL_CHUNKS = 4;
 
 /** The last records of a batch could be changed by more bytes, so they are read again `later`, unless they are `final`. */
 export type Rest = "later" | "final";
@@ -70,7 +70,6 @@ export class Indexer {
   #linked: EventIndex | undefined;
   readonly #scanning: Scanning;
   #dropDraft: (() => void) | undefined;
-  #hasReserved = false;
 
   constructor(format: LogFormat, index: EventIndex, scanning: Scanning) {
     this.format = format;
@@ -88,9 +87,11 @@ export class Indexer {
     const from = cursor.offset;
     if (size - from > chunkBytes * MIN_PARALLEL_CHUNKS) {
       pool.warmUp(pool.helpers);
+      const isFirst = this.#folded.events.length === 0;
       // The first rows need not wait for the threads to start.
-      const headEnd = from + Math.ceil(chunkBytes / 16);
+      const headEnd = from + Math.ceil(chunkBytes / 32);
       this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
+      if (isFirst && cursor.offset > from) this.#folded.reserve((size - from) / (cursor.offset - from));
       report();
       const trays: SharedArrayBuffer[] = [];
       for await (const [{ start, end, tray }, batch] of pool.share(
@@ -107,7 +108,6 @@ export class Indexer {
         if (batch.start < 0 || cursor.offset !== start + batch.start) continue;
         this.#commit(cursor, batch, start, "later");
         if (tray) trays.push(tray);
-        this.#reserve(size / cursor.offset);
         report();
       }
     }
@@ -215,12 +215,5 @@ export class Indexer {
     cursor.offset = base + (rest === "final" ? batch.length : batch.resumeOffset);
     cursor.line += rest === "final" ? batch.lineCount : batch.resumeLine;
     if (events.length > firstRow) this.runs.add(cursor.generation, firstRow, events.length, cursor.offset);
-  }
-
-  /** Makes room for the whole file at the density seen so far. */
-  #reserve(factor: number): void {
-    if (this.#hasReserved || this.#folded.events.length < 4000) return;
-    this.#hasReserved = true;
-    this.#folded.reserve(factor);
   }
 }

@@ -17,7 +17,7 @@ const MAX_THREADS = 6;
 /** Enough that a thread never waits to be given the next. */
 const JOBS_PER_THREAD = 4;
 /** How far shared work may run ahead of the result that is due. */
-const MAX_RESULTS_HELD = 48;
+const MAX_RESULTS_HELD = 32;
 
 /** Threads start when first needed, and keep the process alive only while they have work. */
 export class WorkerPool {
@@ -33,7 +33,7 @@ export class WorkerPool {
 
   /** Starting a thread takes a while, which can pass while the caller does something else. */
   warmUp(count: number): void {
-    while (this.#threads.length < count) this.#threads.push(this.#start());
+    while (this.#threads.length < count) this.adopt(new Worker(this.#script));
   }
 
   run<Name extends JobName>(name: Name, input: JobInput<Name>, threads: number = this.size): Promise<JobResult<Name>> {
@@ -96,8 +96,9 @@ export class WorkerPool {
     await Promise.all(this.#threads.map(({ worker }) => worker.terminate()));
   }
 
-  #start(): Thread {
-    const thread: Thread = { worker: new Worker(this.#script), waiting: [] };
+  /** For a worker that has just been started. */
+  adopt(worker: Worker): void {
+    const thread: Thread = { worker, waiting: [] };
     let failure = new Error("a worker thread ended");
     thread.worker.on("message", (reply: Reply) => {
       const job = thread.waiting.shift();
@@ -113,7 +114,7 @@ export class WorkerPool {
       for (const job of thread.waiting) job.reject(failure);
     });
     thread.worker.unref();
-    return thread;
+    this.#threads.push(thread);
   }
 }
 

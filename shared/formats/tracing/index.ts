@@ -3,9 +3,9 @@ import type { EventIndex } from "../../model/event-index.ts";
 import { asText, type Fields, omit } from "../../model/json.ts";
 import { Level } from "../../model/level.ts";
 import { bad, muted, type Phrase, pairs, phrase, plain } from "../../model/phrase.ts";
-import { BySymbol, type SymbolId } from "../../model/symbols.ts";
+import { BySymbol, type SymbolId, type Symbols } from "../../model/symbols.ts";
 import { declareFields } from "../../scan/fields.ts";
-import type { ScannedRecord } from "../../scan/scanned-record.ts";
+import type { ByShape, ScannedRecord } from "../../scan/scanned-record.ts";
 import type { LogFormat } from "../format.ts";
 import { scoreBy } from "../scoring.ts";
 import { ENVELOPE, HEADER_FIELDS, type TracingFields } from "./fields.ts";
@@ -23,13 +23,27 @@ export function scoreTracing(sample: string): number {
 
 const MODULES = new BySymbol((target, symbols) => symbols.idOf(target.slice(target.lastIndexOf(":") + 1) || "event"));
 
-/** Gives an event its level and time, and as its kind the module that logged it. */
-export function classifyEvent(F: TracingFields, record: ScannedRecord, index: EventIndex, kind?: SymbolId): void {
-  if (record.grammar === PANIC_GRAMMAR) index.classify(record.row, "panic", Level.Fatal, Number.NaN);
-  else {
-    index.classify(record.row, kind ?? record.lookUp(F.target, MODULES), record.level(F.level), record.number(F.time));
-    index.events.target[record.row] = record.symbol(F.target);
-  }
+export interface Heading {
+  kind: SymbolId;
+  level: Level;
+  target: SymbolId;
+}
+
+/** An event's kind is the module that logged it, unless one is given. */
+export function headingOf(F: TracingFields, record: ScannedRecord, symbols: Symbols, kind?: SymbolId): Heading {
+  return record.grammar === PANIC_GRAMMAR
+    ? { kind: symbols.idOf("panic"), level: Level.Fatal, target: 0 }
+    : { kind: kind ?? record.lookUp(F.target, MODULES), level: record.level(F.level), target: record.symbol(F.target) };
+}
+
+export function classifyEvent(
+  F: TracingFields,
+  record: ScannedRecord,
+  index: EventIndex,
+  { kind, level, target }: Heading,
+): void {
+  index.classify(record.row, kind, level, record.number(F.time));
+  index.events.target[record.row] = target;
 }
 
 export function summarizeEvent(fields: Fields, kind: string): Phrase {
@@ -46,6 +60,10 @@ export function explainEvent(fields: Fields, kind: string): Section[] {
 }
 
 const F = declareFields(HEADER_FIELDS);
+const HEADINGS: ByShape<Heading> = {
+  fields: [F.level, F.target],
+  derive: (record, symbols) => headingOf(F, record, symbols),
+};
 
 /** The output of Rust's tracing-subscriber, from any program. */
 export const rustTracing: LogFormat<null> = {
@@ -57,7 +75,7 @@ export const rustTracing: LogFormat<null> = {
   fields: Object.values(F),
   grammars: tracingGrammars(F, []),
   initialState: () => null,
-  fold: (_state, record, index) => classifyEvent(F, record, index),
+  fold: (_state, record, index) => classifyEvent(F, record, index, record.ofShape(HEADINGS)),
   summarize: summarizeEvent,
   explain: explainEvent,
   rules: [panic],

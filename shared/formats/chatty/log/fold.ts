@@ -1,10 +1,9 @@
 import type { EventIndex } from "../../../model/event-index.ts";
 import { known, Status, StepFlag, StepKind } from "../../../model/step.ts";
-import { BySymbol } from "../../../model/symbols.ts";
 import { EventFlag, NO_STEP, type StepIndex } from "../../../model/tables.ts";
-import type { ScannedRecord } from "../../../scan/scanned-record.ts";
+import type { ByShape, ScannedRecord } from "../../../scan/scanned-record.ts";
 import { PANIC_GRAMMAR } from "../../tracing/grammars.ts";
-import { classifyEvent } from "../../tracing/index.ts";
+import { classifyEvent, type Heading, headingOf } from "../../tracing/index.ts";
 import { watchRender } from "../rules/reflow.ts";
 import { watchSegment } from "../rules/segment-faults.ts";
 import { watchFrame } from "../rules/whitespace-jump.ts";
@@ -22,9 +21,13 @@ import {
   turnIn,
 } from "./turns.ts";
 
-/** Strings only, which compare by address. */
-const KINDS = ["other", ...EVENTS.map(({ kind }) => kind)] as const;
-const KIND_IDS = new BySymbol((_none, symbols) => EVENTS.map(({ kind }) => symbols.idOf(kind)));
+const HEADINGS: ByShape<{ kind: EventKind | "other"; heading: Heading }> = {
+  fields: [F.message, F.level, F.target],
+  derive(record, symbols) {
+    const kind = record.has(F.message) ? EVENTS[record.number(F.message)].kind : undefined;
+    return { kind: kind ?? "other", heading: headingOf(F, record, symbols, kind && symbols.idOf(kind)) };
+  },
+};
 
 /** The conversation that `Some("id")` or a bare id names. `None` and `__pending__` name none. */
 function conversationNamed(printed: string, record: ScannedRecord, index: EventIndex): StepIndex {
@@ -239,10 +242,8 @@ function foldStreamEvent(state: State, kind: EventKind | "other", record: Scanne
 }
 
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
-  const choice = record.number(F.message);
-  const event = choice >= 0 ? choice | 0 : -1;
-  const kind = KINDS[event + 1];
-  classifyEvent(F, record, index, event < 0 ? undefined : KIND_IDS.of(0, index.symbols)[event]);
+  const { kind, heading } = record.ofShape(HEADINGS);
+  classifyEvent(F, record, index, heading);
   switch (kind) {
     case "frame":
     case "append":

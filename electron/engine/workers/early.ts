@@ -1,0 +1,11 @@
+import { existsSync, statSync } from "node:fs";
+import type { Worker } from "node:worker_threads";
+
+/** A smaller one is read sooner than a thread would start. */
+const LARGE_FILE_BYTES = 16 << 20;
+
+/** If a command names a large file, its first worker starts while the rest of the program is still being loaded. */
+export function startEarly(args: string[], script: string): Worker | undefined {
+  if (!args.some((arg) => existsSync(arg) && statSync(arg).size > LARGE_FILE_BYTES)) return undefined;
+  return new (process.getBuiltinModule("node:worker_threads").Worker)(script);
+}
