@@ -18,7 +18,7 @@ export async function errors(path: string, query: string | undefined, options: C
   const { reader, scope } = await openScoped(path, query ?? "", options);
   const clusters = atOnce(errorClusters(reader, scope)).map((cluster) => ({
     ...errorAnswer(reader, cluster),
-    lines: cluster.occurrences.flatMap(({ row }) => reader.index.events.line[row] || []),
+    lines: cluster.occurrences.flatMap(({ row }) => reader.index.events.lineOf(row) || []),
     // Where a source spans files: for each line its file, which is null for the one that was named.
     ...(reader.store.paths.length > 1 &&
       reader.format.storage === "log" && { files: cluster.occurrences.map(({ row }) => reader.lineOf(row).file) }),

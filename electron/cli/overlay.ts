@@ -31,12 +31,12 @@ function overlayOf(reader: Reader, { line, conversation }: OverlayOptions): Over
   const { events, symbols } = reader.index;
   const kinds = events.kind.subarray(0, events.length);
   if (!capability.requiredKinds.some((kind) => kinds.includes(symbols.idOf(kind)))) throw missing();
-  const lastLine = events.line[events.length - 1] + reader.store.raw(events.length - 1).split("\n").length - 1;
+  const lastLine = events.lineOf(events.length - 1) + reader.store.raw(events.length - 1).split("\n").length - 1;
   if (line !== undefined && (line < 1 || line > lastLine))
     throw new InputError(`the lines here run from 1 to ${lastLine}`);
   return capability.at(
     reader,
-    bisect(events.length, (row) => events.line[row] > (line ?? Number.POSITIVE_INFINITY)) - 1,
+    bisect(events.length, (row) => events.lineOf(row) > (line ?? Number.POSITIVE_INFINITY)) - 1,
   );
 }
 

@@ -108,7 +108,7 @@ export class EventIndex {
     const { events } = this;
     const row = events.add();
     events.offset[row] = offset;
-    events.line[row] = line;
+    if (line !== row + 1) events.setLine(row, line);
     events.time[row] = Number.NaN;
     events.durationMs[row] = Number.NaN;
     return row;

@@ -19,7 +19,8 @@ export const EventFlag = {
 export class EventTable extends Table {
   /** Where the record starts in its file, or its place in its stored conversation. */
   offset = new Float64Array();
-  line = new Uint32Array();
+  /** For `lineOf`. Where every line is a record it is all zeros, which take no memory. */
+  lineShift = new Uint32Array();
   /** Milliseconds since 1970, or since midnight where the log has no date. */
   time = new Float64Array();
   durationMs = new Float32Array();
@@ -35,6 +36,15 @@ export class EventTable extends Table {
   flags = new Uint8Array();
   /** One more than the position of the grammar that read it. */
   grammar = new Uint8Array();
+
+  /** From 1; 0 where the source has no lines. */
+  lineOf(row: Row): number {
+    return (row + 1 + this.lineShift[row]) >>> 0;
+  }
+
+  setLine(row: Row, line: number): void {
+    this.lineShift[row] = line - row - 1;
+  }
 }
 
 /** The tree of every conversation, without its text. Siblings stand in the order they were opened. */

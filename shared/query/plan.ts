@@ -6,7 +6,17 @@ import { STATUS_NAMES } from "../model/step.ts";
 import type { Row } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
 import { fieldsTest, textTestOf } from "./record-test.ts";
-import { callNames, conversationNames, type Mask, sieveBytes, sieveIds, sieveRange, UNDECIDED } from "./sieves.ts";
+import {
+  type Amounts,
+  callNames,
+  conversationNames,
+  linesFrom,
+  type Mask,
+  sieveBytes,
+  sieveIds,
+  sieveRange,
+  UNDECIDED,
+} from "./sieves.ts";
 import { BUILT_IN_FIELDS, type FieldTerm, type Logic, type Operator, type Query, type Term } from "./syntax.ts";
 import { compare, parseAmount, parseMoment, parseRustLog } from "./values.ts";
 
@@ -49,12 +59,12 @@ function idSieve(): (mask: Mask, column: Uint32Array, count: number, decide: Dec
   };
 }
 
-function byRange(column: () => Float32Array | Float64Array | Uint32Array, operator: Operator, limit: number): Check {
+function byRange(from: (first: Row, count: number) => Amounts, operator: Operator, limit: number): Check {
   // The smallest step that a double of this size can take.
   const step = operator.length === 1 && operator !== ":" ? Math.abs(limit) * Number.EPSILON || Number.MIN_VALUE : 0;
   const low = operator.startsWith("<") ? Number.NEGATIVE_INFINITY : limit + step;
   const high = operator.startsWith(">") ? Number.POSITIVE_INFINITY : limit - step;
-  return { type: "columns", sieve: (mask, first) => sieveRange(mask, first, column(), low, high) };
+  return { type: "columns", sieve: (mask, first) => sieveRange(mask, from(first, mask.length), low, high) };
 }
 
 /** The start of a long id is enough to name it. A name such as `dev` must be whole. */
@@ -132,9 +142,13 @@ class Planner {
     const { path, operator, value } = term;
     const isPlain = operator === ":";
     if (path === "since" || path === "until")
-      return byRange(() => events.time, path === "since" ? ">=" : "<=", parseMoment(value, this.#now));
+      return byRange(
+        (first) => events.time.subarray(first),
+        path === "since" ? ">=" : "<=",
+        parseMoment(value, this.#now),
+      );
     if (path === "line" && !Number.isNaN(parseAmount(value)))
-      return byRange(() => events.line, operator, parseAmount(value));
+      return byRange((first, count) => linesFrom(events, first, count), operator, parseAmount(value));
     if (path === "level" && levelOf(value))
       return byByte(
         () => events.level,
@@ -179,7 +193,11 @@ class Planner {
     if (groupsByRequestId && term.operator === ":" && /^(?:conversation|session|request)$/.test(path))
       return byAnyId(term, [...requestIdFields, path]);
     if (path === "duration" && !Number.isNaN(parseAmount(value))) {
-      const byColumn = byRange(() => events.durationMs, term.operator, Math.fround(parseAmount(value)));
+      const byColumn = byRange(
+        (first) => events.durationMs.subarray(first),
+        term.operator,
+        Math.fround(parseAmount(value)),
+      );
       return conversations ? byColumn : { type: "or", parts: [byColumn, { type: "records", term }] };
     }
     if (!conversations || term.operator !== ":") return undefined;

@@ -1,4 +1,4 @@
-import type { Row, StepTable } from "../model/tables.ts";
+import type { EventTable, Row, StepTable } from "../model/tables.ts";
 import { isCall } from "../model/totals.ts";
 
 // The loops that every row of a source goes through. Each clears the entries of `mask`, which stands for the rows from
@@ -89,16 +89,11 @@ export function sieveIds(
   }
 }
 
-/** Both ends are included. An unknown value is within no range. */
-export function sieveRange(
-  mask: Mask,
-  first: Row,
-  column: Float32Array | Float64Array | Uint32Array,
-  low: number,
-  high: number,
-): void {
+export type Amounts = Float32Array | Float64Array | Uint32Array;
+
+/** Both ends are included. An unknown value is within no range. `values` starts at the mask's first row. */
+export function sieveRange(mask: Mask, values: Amounts, low: number, high: number): void {
   const words = wordsOf(mask);
-  const values = column.subarray(first);
   for (let word = 0; word < words.length; word++) {
     if (words[word] === 0) continue;
     for (let at = word * 4, end = Math.min(at + 4, mask.length); at < end; at++)
@@ -106,24 +101,31 @@ export function sieveRange(
   }
 }
 
-let names = new Uint32Array();
+let room = new Uint32Array();
 
 /** One list serves every call: fresh memory costs more than the loops that fill it. */
-function roomForNames(length: number): Uint32Array {
-  if (names.length < length) names = new Uint32Array(length);
-  return names;
+function roomFor(length: number): Uint32Array {
+  if (room.length < length) room = new Uint32Array(length);
+  return room;
+}
+
+/** The result holds until the next call. */
+export function linesFrom(events: EventTable, first: Row, count: number): Uint32Array {
+  const found = roomFor(count);
+  for (let at = 0; at < count; at++) found[at] = events.lineOf(first + at);
+  return found;
 }
 
 /** For each step, the id of its conversation. The result holds until the next call. */
 export function conversationNames(stepOfRow: Uint32Array, { name, conversation }: StepTable): Uint32Array {
-  const found = roomForNames(stepOfRow.length);
+  const found = roomFor(stepOfRow.length);
   for (let at = 0; at < stepOfRow.length; at++) found[at] = name[conversation[stepOfRow[at]]];
   return found;
 }
 
 /** For each step, the name of its tool if it is a call. The result holds until the next call. */
 export function callNames(stepOfRow: Uint32Array, steps: StepTable): Uint32Array {
-  const found = roomForNames(stepOfRow.length);
+  const found = roomFor(stepOfRow.length);
   const { name } = steps;
   for (let at = 0; at < stepOfRow.length; at++) {
     const step = stepOfRow[at];

@@ -93,7 +93,7 @@ export async function open(
       const view = session.timelines.view({ sources: [id], query });
       await view.search.update();
       if (view.search.error) throw new Error(view.search.error);
-      return Array.from({ length: view.count }, (_, at) => reader().index.events.line[view.at(at).row]);
+      return Array.from({ length: view.count }, (_, at) => reader().index.events.lineOf(view.at(at).row));
     },
     async close() {
       session.close();

@@ -46,13 +46,13 @@ describe.each(LOGS)("%s", (name, expected) => {
       };
       expect(
         turns.map((step) => [
-          events.line[steps.firstRow[step]],
+          events.lineOf(steps.firstRow[step]),
           symbols.texts[steps.name[steps.conversation[step]]],
           `${STATUS_NAMES[steps.status[step]]} ${symbols.texts[steps.ending[step]]}`,
         ]),
       ).toEqual(expected.turns.map((turn) => [turn.start_line, turn.conversation_id, ENDINGS[turn.ending]]));
       for (const [at, { end_line }] of expected.turns.entries())
-        if (end_line) expect(events.line[steps.lastRow[turns[at]]]).toBe(end_line);
+        if (end_line) expect(events.lineOf(steps.lastRow[turns[at]])).toBe(end_line);
       expect(log.totals().toolCalls).toBe(expected.turns.reduce((sum, turn) => sum + turn.tool_calls, 0));
     });
 

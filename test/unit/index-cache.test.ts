@@ -73,6 +73,8 @@ describe.each([
 
 describe("is not trusted", () => {
   const LOG = textOf("tallow/healthy.log").repeat(30);
+  // The offsets of events, and their grammars.
+  const [PLAIN_COLUMN, PACKED_COLUMN] = ["column-0", "column-11"];
   const middle = Buffer.from(LOG).indexOf('"ok":true', LOG.length / 2);
 
   test.each<[string, (path: string) => void]>([
@@ -92,8 +94,8 @@ describe("is not trusted", () => {
       },
     ],
     ["after the file was cut", (path) => writeFileSync(path, LOG.slice(0, -2000))],
-    ...["header", "columns-1", "columns-2"].flatMap((name): [string, () => void][] => [
-      [`when its ${name} is damaged`, () => overwrite(stored(name), 100, "damage")],
+    ...["header", PLAIN_COLUMN, PACKED_COLUMN].flatMap((name): [string, () => void][] => [
+      [`when its ${name} is damaged`, () => overwrite(stored(name), 8, "damage")],
       [`when its ${name} is empty`, () => writeFileSync(stored(name), "")],
       [`when its ${name} is gone`, () => rmSync(stored(name))],
     ]),
@@ -119,7 +121,7 @@ test("it is private, and holds no prompt and no secret", async () => {
   const files = filesOf(entries()[0]);
   expect(files.map((path) => readFileSync(path, "latin1")).join()).not.toContain("swordfish");
   const modes = [folder, ...entries(), ...files].map((path) => statSync(path).mode & 0o777);
-  if (process.platform !== "win32") expect(modes).toEqual([0o700, 0o700, 0o600, 0o600, 0o600]);
+  if (process.platform !== "win32") expect(modes).toEqual([0o700, 0o700, ...files.map(() => 0o600)]);
 });
 
 test("what was used longest ago makes room", async () => {
@@ -142,6 +144,7 @@ test("a command keeps only a large file's index, and answers alike from it, even
   tools(fileWith(textOf("tallow/faults.log")));
   const first = tools(path).json();
   expect([entries().length, tools(path).json()]).toEqual([1, first]);
-  for (const name of ["columns-1", "columns-2"]) writeFileSync(stored(name), readFileSync(stored(name)).fill(7));
+  for (const file of filesOf(entries()[0]).filter((name) => !name.endsWith("header")))
+    writeFileSync(file, readFileSync(file).fill(7));
   expect(tools(path)).toMatchObject({ status: 0, stderr: "", stdout: `${JSON.stringify(first)}\n` });
 });

@@ -15,7 +15,7 @@ export interface Citation {
 }
 
 function isOnLineOf({ index: { events }, store }: Reader, row: Row, other: Row): boolean {
-  return events.line[row] === events.line[other] && store.fileOf(row) === store.fileOf(other);
+  return events.lineOf(row) === events.lineOf(other) && store.fileOf(row) === store.fileOf(other);
 }
 
 function firstOnLine(reader: Reader, row: Row): Row {
@@ -38,13 +38,13 @@ function rowCitedByLine(reader: Reader, line: number, file: string | null, part:
   const shownNames = new Map<string | null, string | null>();
   let nearest = -1;
   for (let row = 0; row < events.length; row++) {
-    if (events.line[row] === 0 || events.line[row] > line || events.line[row] < events.line[nearest]) continue;
+    if (events.lineOf(row) === 0 || events.lineOf(row) > line || events.lineOf(row) < events.lineOf(nearest)) continue;
     const name = store.fileOf(row);
     if (!shownNames.has(name)) shownNames.set(name, reader.lineOf(row).file);
     if (shownNames.get(name) === file) nearest = row;
   }
   const row = firstOnLine(reader, nearest) + part;
-  if (nearest >= 0 && row <= nearest && line < events.line[row] + store.raw(row).trimEnd().split("\n").length)
+  if (nearest >= 0 && row <= nearest && line < events.lineOf(row) + store.raw(row).trimEnd().split("\n").length)
     return row;
   const hasOtherFiles = [...shownNames.keys()].some((name) => name !== null);
   throw new InputError(

@@ -7,24 +7,23 @@ import type { Column } from "../../../shared/model/table.ts";
 import { isZeros } from "../sources/zeros.ts";
 import { checksumOf } from "./checksum.ts";
 import { WRITING } from "./folder.ts";
+import { isWorthPacking, pack, unpack } from "./packing.ts";
 
-// An entry is a folder: a header that begins with its own checksum, and files of the columns that are not all zeros.
+// An entry is a folder: a header that begins with its own checksum, and a file for each column that is not all zeros.
 
 const HEADER = "header";
-/** The system lets one thread at a time write to a file, so two files take half as long. */
-const COLUMN_FILES = ["columns-1", "columns-2"];
 const CHECKSUM_BYTES = 24;
 /** One call of the system reads no more. */
 const MAX_READ_BYTES = 2 ** 30;
 
-interface Place {
-  file: number;
-  start: number;
+interface StoredColumn {
+  length: number;
+  file?: { checksum: string; isPacked: boolean };
 }
 
 interface Header {
   facts: Buffer;
-  columns: { length: number; place?: Place & { checksum: string } }[];
+  columns: StoredColumn[];
 }
 
 /** The entry has been removed, so reading the source again will do. */
@@ -38,84 +37,62 @@ function remove(path: string): void {
   rmSync(path, { recursive: true, force: true });
 }
 
-function lengthOf(parts: Buffer[]): number {
-  return parts.reduce((sum, { length }) => sum + length, 0);
+function columnFile(folder: string, position: number): string {
+  return join(folder, `column-${position}`);
 }
 
 /** In one call, which goes on while this thread is busy. */
-async function writeParts(path: string, parts: Buffer[]): Promise<void> {
+async function writeFile(path: string, ...parts: Buffer[]): Promise<void> {
   const fd = openSync(path, "wx", 0o600);
   const { bytesWritten } = await promisify(writev)(fd, parts).finally(() => closeSync(fd));
-  if (bytesWritten < lengthOf(parts)) throw new Error("the disk is full");
+  if (bytesWritten < parts.reduce((sum, { length }) => sum + length, 0)) throw new Error("the disk is full");
 }
 
-/** An entry that is still to be written. It shares the columns' memory. */
-export class NewEntry<Facts> {
-  readonly #facts: Buffer;
-  readonly #columns: Column[];
-  readonly #files: Buffer[][] = COLUMN_FILES.map(() => []);
-  readonly #places = new Map<Column, Place>();
+async function writeColumn(path: string, column: Column): Promise<StoredColumn> {
+  const { length } = column;
+  const plain = bytesOf(column);
+  if (isZeros(plain)) return { length };
+  const isPacked = isWorthPacking(plain);
+  const bytes = isPacked ? await pack(plain) : plain;
+  const [, checksum] = await Promise.all([writeFile(path, bytes), Promise.resolve(bytes).then(checksumOf)]);
+  return { length, file: { checksum, isPacked } };
+}
 
-  constructor(facts: Facts, columns: Column[]) {
-    this.#facts = serialize(facts);
-    this.#columns = columns;
-    // With the largest first, the files come out about equal.
-    for (const column of columns.toSorted((a, b) => b.byteLength - a.byteLength)) {
-      if (isZeros(bytesOf(column))) continue;
-      const sizes = this.#files.map(lengthOf);
-      const start = Math.min(...sizes);
-      const file = sizes.indexOf(start);
-      this.#files[file].push(bytesOf(column));
-      this.#places.set(column, { file, start });
-    }
-  }
-
-  get bytes(): number {
-    return lengthOf([this.#facts, ...this.#files.flat()]);
-  }
-
-  /** Whole or not at all, and on other threads. */
-  async write(path: string): Promise<void> {
-    const temporary = `${path}.${process.pid}${WRITING}`;
-    const discard = (): void => remove(temporary);
-    mkdirSync(temporary, { mode: 0o700 });
-    process.on("exit", discard);
-    try {
-      const writing = COLUMN_FILES.map((name, file) => writeParts(join(temporary, name), this.#files[file]));
-      await Promise.all([...writing, this.#writeHeader(join(temporary, HEADER))]);
-      remove(path);
-      renameSync(temporary, path);
-    } finally {
-      process.off("exit", discard);
-      discard();
-    }
-  }
-
-  async #writeHeader(path: string): Promise<void> {
-    const columns = this.#columns.map((column) => {
-      const place = this.#places.get(column);
-      return { length: column.length, place: place && { ...place, checksum: checksumOf(bytesOf(column)) } };
-    });
-    const header = serialize({ facts: this.#facts, columns } satisfies Header);
-    await writeParts(path, [Buffer.from(checksumOf(header)), header]);
+/** Whole or not at all, and mostly on other threads. `facts` is copied at once, but the columns must stay as they are. */
+export async function writeEntry(path: string, facts: unknown, columns: Column[]): Promise<void> {
+  const temporary = `${path}.${process.pid}${WRITING}`;
+  const discard = (): void => remove(temporary);
+  mkdirSync(temporary, { mode: 0o700 });
+  process.on("exit", discard);
+  try {
+    const header = serialize({
+      facts: serialize(facts),
+      columns: await Promise.all(columns.map((column, at) => writeColumn(columnFile(temporary, at), column))),
+    } satisfies Header);
+    await writeFile(join(temporary, HEADER), Buffer.from(checksumOf(header)), header);
+    remove(path);
+    renameSync(temporary, path);
+  } finally {
+    process.off("exit", discard);
+    discard();
   }
 }
 
-/** An open entry, whose columns are read when they are asked for. */
+/** An open entry, whose columns are read when they are asked for, even if it has been replaced by then. */
 export class OpenEntry<Facts> {
   readonly facts: Facts;
   readonly #path: string;
   readonly #fds: number[] = [];
-  readonly #columns: Header["columns"];
+  readonly #columns: StoredColumn[];
 
   constructor(path: string) {
     this.#path = path;
     try {
       const stored = readFileSync(join(path, HEADER));
       const header = stored.subarray(CHECKSUM_BYTES);
-      for (const name of COLUMN_FILES) this.#fds.push(openSync(join(path, name), "r"));
       this.#check(header, stored.toString("latin1", 0, CHECKSUM_BYTES));
       const { facts, columns } = deserialize(header) as Header;
+      for (const [at, { file }] of columns.entries()) if (file) this.#fds[at] = openSync(columnFile(path, at), "r");
       this.facts = deserialize(facts);
       this.#columns = columns;
     } catch (error) {
@@ -126,22 +103,25 @@ export class OpenEntry<Facts> {
 
   /** `like` is a column of the kind that is wanted, and `spare` the room to leave at its end. */
   column<Kind extends Column>(position: number, like: Kind, spare: number): Kind {
-    const { length, place } = this.#columns[position];
+    const { length, file } = this.#columns[position];
     const column = new (like.constructor as new (length: number) => Kind)(length + spare);
-    if (!place) return column;
     const bytes = bytesOf(column.subarray(0, length));
-    for (let at = 0; at < bytes.length; at += MAX_READ_BYTES)
-      readSync(this.#fds[place.file], bytes, at, Math.min(MAX_READ_BYTES, bytes.length - at), place.start + at);
-    this.#check(bytes, place.checksum);
+    const fd = this.#fds[position];
+    if (file?.isPacked) unpack(this.#check(readFileSync(fd), file.checksum), bytes);
+    else if (file) {
+      for (let at = 0; at < bytes.length; at += MAX_READ_BYTES)
+        readSync(fd, bytes, at, Math.min(MAX_READ_BYTES, bytes.length - at), at);
+      this.#check(bytes, file.checksum);
+    }
     return column;
   }
 
   close(): void {
-    for (const fd of this.#fds) closeSync(fd);
+    for (const fd of Object.values(this.#fds)) closeSync(fd);
   }
 
-  #check(bytes: Buffer, checksum: string): void {
-    if (checksumOf(bytes) === checksum) return;
+  #check(bytes: Buffer, checksum: string): Buffer {
+    if (checksumOf(bytes) === checksum) return bytes;
     remove(this.#path);
     throw new DamagedEntry("the cached index was damaged, and has been removed");
   }

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { readdirSync, rmSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
@@ -19,14 +19,13 @@ function sizeOf(entry: string): number {
   return readdirSync(entry).reduce((sum, name) => sum + statSync(join(entry, name)).size, 0);
 }
 
-/** Removes what was used longest ago, until this many more bytes fit. */
-export function makeRoom(folder: string, bytes: number, limit: number): void {
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+/** Removes what was used longest ago, until the rest is within the limit. */
+export function trim(folder: string, limit: number): void {
   const entries = readdirSync(folder)
     .filter((name) => /^[\da-f]+\.entry/.test(name))
     .map((name) => join(folder, name))
     .map((path) => ({ path, size: sizeOf(path), mtimeMs: statSync(path).mtimeMs }));
-  let total = bytes;
+  let total = 0;
   for (const { path, size, mtimeMs } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
     const isStale = Date.now() - mtimeMs > (path.endsWith(WRITING) ? MAX_WRITING_MS : MAX_UNUSED_MS);
     if (isStale || total + size > limit) rmSync(path, { recursive: true, force: true });

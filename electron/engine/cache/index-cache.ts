@@ -1,4 +1,4 @@
-import { fstatSync, realpathSync, utimesSync } from "node:fs";
+import { fstatSync, mkdirSync, realpathSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { EventIndex, type IndexFacts } from "../../../shared/model/event-index.ts";
 import { type Column, columnsOf, Table } from "../../../shared/model/table.ts";
@@ -6,8 +6,8 @@ import { hashText } from "../../../shared/scan/interner.ts";
 import { findSecrets } from "../../../shared/secrets/find.ts";
 import { JOBS, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { NewEntry, OpenEntry } from "./entry.ts";
-import { cacheFolder, MAX_CACHE_BYTES, makeRoom } from "./folder.ts";
+import { OpenEntry, writeEntry } from "./entry.ts";
+import { cacheFolder, MAX_CACHE_BYTES, trim } from "./folder.ts";
 
 /** Stands for the code that makes an index. The build sets it. */
 declare const BUILD_ID: string;
@@ -148,10 +148,11 @@ export class IndexCache {
       .map(({ holder, column }) =>
         column[changing.includes(column) ? "slice" : "subarray"](0, (holder as { length?: number }).length),
       );
-    const entry = new NewEntry(facts, columns);
-    if (entry.bytes > this.#options.maxBytes) return;
-    makeRoom(this.#options.folder, entry.bytes, this.#options.maxBytes);
-    await entry.write(this.#pathOf(subject));
+    const { folder, maxBytes } = this.#options;
+    if (columns.reduce((sum, { byteLength }) => sum + byteLength, 0) > maxBytes) return;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    // Even a write that fails for want of room is followed by this, so that the next may succeed.
+    await writeEntry(this.#pathOf(subject), facts, columns).finally(() => trim(folder, maxBytes));
   }
 
   async #isIntact({ fd }: Subject, stretches: Required<Stretch>[], pool: WorkerPool): Promise<boolean> {

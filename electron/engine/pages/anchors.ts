@@ -13,8 +13,8 @@ function checksumOf({ store, index, format }: Reader, row: Row): number {
 }
 
 export function anchorOf(reader: Reader, row: Row): Anchor {
-  const { offset, line } = reader.index.events;
-  return { offset: offset[row], line: line[row], checksum: checksumOf(reader, row) };
+  const { events } = reader.index;
+  return { offset: events.offset[row], line: events.lineOf(row), checksum: checksumOf(reader, row) };
 }
 
 export function rowAtAnchor(reader: Reader, { offset, checksum }: Anchor): Row | undefined {
@@ -31,8 +31,8 @@ export function rowAtAnchor(reader: Reader, { offset, checksum }: Anchor): Row |
 export function rowAtLine({ store, index: { events } }: Reader, line: number): Row {
   // Lines rise only within a file, and not always there: a wrapper's pieces are joined where they end.
   for (let row = events.length - 1; row > 0; row--) {
-    if (events.line[row] > line || (store.fileOf(row) !== null && store.fileOf(0) === null)) continue;
-    while (row > 0 && events.line[row - 1] === events.line[row]) row--;
+    if (events.lineOf(row) > line || (store.fileOf(row) !== null && store.fileOf(0) === null)) continue;
+    while (row > 0 && events.lineOf(row - 1) === events.lineOf(row)) row--;
     return row;
   }
   return 0;

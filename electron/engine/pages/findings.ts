@@ -21,7 +21,7 @@ export function markOf({ rule: { title, severity } }: Finding): FindingMark {
 
 export function evidencePlace(reader: Reader, { row, step = NO_STEP }: Evidence): EvidencePlace {
   const { events, steps } = reader.index;
-  if (events.line[row] > 0) return { ...reader.lineOf(row), line: events.line[row] };
+  if (events.lineOf(row) > 0) return { ...reader.lineOf(row), line: events.lineOf(row) };
   const isItem = step !== NO_STEP && steps.flags[steps.parent[step]] & StepFlag.Assistant;
   return {
     conversation: new StepView(reader, events.step[row]).conversation.name,

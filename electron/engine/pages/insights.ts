@@ -28,9 +28,9 @@ function* top<Entry, Item>(entries: Entry[], toItem: (entry: Entry) => Item): Wo
 
 /** A log is read by its lines, and a database by its steps. */
 function sighting(reader: Reader, { row, step }: Occurrence): Sighting {
-  const { line, time } = reader.index.events;
+  const { events } = reader.index;
   const link = stepLink(reader, reader.format.storage === "log" ? NO_STEP : step) ?? { event: reader.refOf(row) };
-  return { line: line[row] || null, time: known(time[row]), link };
+  return { line: events.lineOf(row) || null, time: known(events.time[row]), link };
 }
 
 function errorSighting(reader: Reader, occurrence: Occurrence): ErrorRow["latest"][number] {

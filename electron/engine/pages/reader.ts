@@ -77,7 +77,7 @@ export class Reader implements RuleSource {
   /** How a row is cited. */
   lineOf(row: Row): Pick<EventRow, "line" | "file"> {
     const file = this.store.fileOf(row);
-    return { line: this.index.events.line[row] || null, file: file && this.text(file) };
+    return { line: this.index.events.lineOf(row) || null, file: file && this.text(file) };
   }
 
   refOf(row: Row): EventRef {

@@ -208,8 +208,8 @@ export class Indexer {
     checkRowCount(events.length);
     const { origins } = cursor.generation.file;
     for (let row = firstRow; origins && row < events.length; row++) {
-      const rewritten = events.line[row] - 1;
-      events.line[row] = origins.line[rewritten];
+      const rewritten = events.lineOf(row) - 1;
+      events.setLine(row, origins.line[rewritten]);
       events.time[row] ||= origins.time[rewritten] || Number.NaN;
     }
     cursor.offset = base + (rest === "final" ? batch.length : batch.resumeOffset);

@@ -183,7 +183,7 @@ export function regressionCases(source: SourceReader, counts: StepTest): Regress
       promptLength: asNumber(promptLength),
       ...figures,
       request: { session, slug: requestedSlug, modelKey, activeBlockId, activeEditablePath },
-      lines: own.slice(0, MAX_LINES).map(({ step }) => events.line[steps.lastRow[step]]),
+      lines: own.slice(0, MAX_LINES).map(({ step }) => events.lineOf(steps.lastRow[step])),
     };
   });
 }
