@@ -141,12 +141,14 @@ export class Indexer {
     freeTrays: SharedArrayBuffer[],
   ): Generator<ScanJob> {
     const { chunkBytes, zone } = this.#scanning;
-    for (let start = from; start < size; start += chunkBytes) {
+    for (let start = from, end = from; start < size; start = end) {
+      // They get smaller towards the end, so that all threads finish together.
+      end = Math.min(size, start + Math.ceil(Math.min(chunkBytes, Math.max(chunkBytes, size - start) / 8)));
       yield {
         fd: file.fd,
         format: this.format.id,
         start,
-        end: Math.min(size, start + chunkBytes),
+        end,
         isMidFile: true,
         zone,
         wantsChecksum: stretches !== undefined,
