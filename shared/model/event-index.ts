@@ -107,8 +107,7 @@ export class EventIndex {
   addEvent(offset: number, line: number): Row {
     const { events } = this;
     const row = events.add();
-    events.offset[row] = offset;
-    if (line !== row + 1) events.setLine(row, line);
+    events.place(row, offset, line);
     events.time[row] = Number.NaN;
     events.durationMs[row] = Number.NaN;
     return row;
@@ -136,7 +135,7 @@ export class EventIndex {
   /** Files an event under a step. */
   attach(row: Row, step: StepIndex): void {
     const { events, steps } = this;
-    if (this.#undo) this.#undo.push(events.snapshot(row));
+    this.#undo?.push(events.snapshot(row));
     if (row < events.length - 1) this.revisions.push(row);
     events.step[row] = step;
     const conversation = steps.conversation[step];
@@ -282,7 +281,7 @@ export class EventIndex {
   }
 
   replaceUsage(entry: number, used: ReportedUsage): void {
-    if (this.#undo) this.#undo.push(this.usage.snapshot(entry));
+    this.#undo?.push(this.usage.snapshot(entry));
     this.usage.pricing[entry] = Pricing.Pending;
     this.#writeUsage(entry, used);
   }
@@ -347,6 +346,6 @@ export class EventIndex {
   }
 
   #willChange(step: StepIndex): void {
-    if (this.#undo) this.#undo.push(this.steps.snapshot(step));
+    this.#undo?.push(this.steps.snapshot(step));
   }
 }

@@ -15,11 +15,13 @@ export const EventFlag = {
   Aside: 4,
 } as const;
 
+const LOW_LIMIT = 2 ** 32;
+
 /** One entry per record, in source order. The text stays on disk. Unknown times and durations are NaN. */
 export class EventTable extends Table {
-  /** Where the record starts in its file, or its place in its stored conversation. */
-  offset = new Float64Array();
-  /** For `lineOf`. Where every line is a record it is all zeros, which take no memory. */
+  // Zeros take no memory. The high part of an offset is one below 4 GiB, and so is the shift where every line is a record.
+  offsetLow = new Uint32Array();
+  offsetHigh = new Uint16Array();
   lineShift = new Uint32Array();
   /** Milliseconds since 1970, or since midnight where the log has no date. */
   time = new Float64Array();
@@ -36,6 +38,18 @@ export class EventTable extends Table {
   flags = new Uint8Array();
   /** One more than the position of the grammar that read it. */
   grammar = new Uint8Array();
+
+  /** Where the record starts in its file, or its place in its stored conversation. */
+  offsetOf(row: Row): number {
+    return this.offsetHigh[row] * LOW_LIMIT + this.offsetLow[row];
+  }
+
+  /** For a row that has just been added. */
+  place(row: Row, offset: number, line: number): void {
+    this.offsetLow[row] = offset;
+    if (offset >= LOW_LIMIT) this.offsetHigh[row] = offset / LOW_LIMIT;
+    if (line !== row + 1) this.setLine(row, line);
+  }
 
   /** From 1; 0 where the source has no lines. */
   lineOf(row: Row): number {

@@ -74,7 +74,7 @@ describe.each([
 describe("is not trusted", () => {
   const LOG = textOf("tallow/healthy.log").repeat(30);
   // The offsets of events, and their grammars.
-  const [PLAIN_COLUMN, PACKED_COLUMN] = ["column-0", "column-11"];
+  const [PLAIN_COLUMN, PACKED_COLUMN] = ["column-0", "column-12"];
   const middle = Buffer.from(LOG).indexOf('"ok":true', LOG.length / 2);
 
   test.each<[string, (path: string) => void]>([

@@ -58,6 +58,6 @@ export function rowCited(reader: Reader, { line, file, part = 0, conversation, m
     throw new InputError("name a line or, in a database, a conversation and a message");
   const { events } = reader.index;
   for (let row = 0; row < events.length; row++)
-    if (events.offset[row] === message && cite(reader, { row }).conversation === conversation) return row;
+    if (events.offsetOf(row) === message && cite(reader, { row }).conversation === conversation) return row;
   throw new InputError(`there is no message ${message} in a conversation with that whole id`);
 }

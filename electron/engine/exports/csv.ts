@@ -21,7 +21,7 @@ function conversationOf({ origin: { reader }, row }: ExportedRow): string {
 }
 
 function storedIndexOf({ origin: { reader }, row }: ExportedRow): number | null {
-  return reader.format.storage === "database" ? reader.index.events.offset[row] : null;
+  return reader.format.storage === "database" ? reader.index.events.offsetOf(row) : null;
 }
 
 function columnsOf({ origins, columns, hasContext }: Material): Column[] {

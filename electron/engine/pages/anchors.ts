@@ -14,7 +14,7 @@ function checksumOf({ store, index, format }: Reader, row: Row): number {
 
 export function anchorOf(reader: Reader, row: Row): Anchor {
   const { events } = reader.index;
-  return { offset: events.offset[row], line: events.lineOf(row), checksum: checksumOf(reader, row) };
+  return { offset: events.offsetOf(row), line: events.lineOf(row), checksum: checksumOf(reader, row) };
 }
 
 export function rowAtAnchor(reader: Reader, { offset, checksum }: Anchor): Row | undefined {

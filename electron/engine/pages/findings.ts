@@ -25,7 +25,7 @@ export function evidencePlace(reader: Reader, { row, step = NO_STEP }: Evidence)
   const isItem = step !== NO_STEP && steps.flags[steps.parent[step]] & StepFlag.Assistant;
   return {
     conversation: new StepView(reader, events.step[row]).conversation.name,
-    message: events.offset[row],
+    message: events.offsetOf(row),
     item: isItem ? steps.part[step] : null,
   };
 }

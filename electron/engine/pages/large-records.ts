@@ -20,8 +20,8 @@ const kept = new WeakMap<EventIndex, Map<string, LargeRecord>>();
  * no more room than the largest record may. Undefined for a small record, and for the last, which may still grow.
  */
 export function largeRecord(store: Store, row: Row, isRevealed: boolean): LargeRecord | undefined {
-  const { offset, length } = store.index.events;
-  const bytes = row + 1 < length ? offset[row + 1] - offset[row] : 0;
+  const { events } = store.index;
+  const bytes = row + 1 < events.length ? events.offsetOf(row + 1) - events.offsetOf(row) : 0;
   if (bytes < LARGE_BYTES || store.placeOf(row).generation !== store.placeOf(row + 1).generation) return undefined;
   const records = kept.get(store.index) ?? new Map<string, LargeRecord>();
   kept.set(store.index, records);

@@ -106,7 +106,7 @@ export class LogStore implements Store {
   }
 
   raw(row: Row): string {
-    return trimRecord(this.#fileOf(row).text(this.index.events.offset[row], this.#endOf(row)));
+    return trimRecord(this.#fileOf(row).text(this.index.events.offsetOf(row), this.#endOf(row)));
   }
 
   fields(row: Row): Fields {
@@ -122,15 +122,15 @@ export class LogStore implements Store {
   }
 
   placeOf(row: Row): Place {
-    return { generation: this.#indexer.runs.of(row).generation.number, offset: this.index.events.offset[row] };
+    return { generation: this.#indexer.runs.of(row).generation.number, offset: this.index.events.offsetOf(row) };
   }
 
   rowAt({ generation, offset }: Place): Row | undefined {
     const run = this.#indexer.runs.all.find((one) => one.generation.number === generation && offset < one.endOffset);
     if (!run) return undefined;
-    const offsets = this.index.events.offset.subarray(run.firstRow, run.endRow);
-    const position = bisect(offsets.length, (at) => offsets[at] >= offset);
-    return offsets[position] === offset ? run.firstRow + position : undefined;
+    const { events } = this.index;
+    const row = run.firstRow + bisect(run.endRow - run.firstRow, (at) => events.offsetOf(run.firstRow + at) >= offset);
+    return row < run.endRow && events.offsetOf(row) === offset ? row : undefined;
   }
 
   fileOf(row: Row): string | null {
@@ -144,9 +144,9 @@ export class LogStore implements Store {
   }
 
   batchEnd(first: Row): Row {
-    const { offset } = this.index.events;
+    const { events } = this.index;
     const count = this.#indexer.runs.of(first).endRow - first;
-    return first + bisect(count, (at) => offset[first + at] - offset[first] > TEST_BATCH_BYTES);
+    return first + bisect(count, (at) => events.offsetOf(first + at) - events.offsetOf(first) > TEST_BATCH_BYTES);
   }
 
   async test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>, threads: Threads = "workers"): Promise<void> {
@@ -154,7 +154,7 @@ export class LogStore implements Store {
     const end = first + mask.length;
     if (end > events.length || end > this.#indexer.runs.of(first).endRow) return;
     const offsets = new Float64Array(mask.length + 1);
-    offsets.set(events.offset.subarray(first, end));
+    for (let at = 0; at < mask.length; at++) offsets[at] = events.offsetOf(first + at);
     offsets[mask.length] = this.#endOf(end - 1);
     const { fd } = this.#fileOf(first);
     const job = { fd, format: this.format.id, terms, offsets, grammars: events.grammar.slice(first, end), mask };
@@ -289,7 +289,7 @@ export class LogStore implements Store {
 
   #endOf(row: Row): number {
     const { endRow, endOffset } = this.#indexer.runs.of(row);
-    return row + 1 < endRow ? this.index.events.offset[row + 1] : endOffset;
+    return row + 1 < endRow ? this.index.events.offsetOf(row + 1) : endOffset;
   }
 
   #isWhole(row: Row): boolean {

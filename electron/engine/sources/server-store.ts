@@ -85,7 +85,7 @@ export class ServerStore extends LogStore {
   }
 
   override markerAt(row: Row): string | null {
-    return this.#gaps.has(this.index.events.offset[row]) ? "after a gap" : null;
+    return this.#gaps.has(this.index.events.offsetOf(row)) ? "after a gap" : null;
   }
 
   override close(): void {

@@ -133,7 +133,7 @@ export class DatabaseStore implements Store {
   }
 
   placeOf(row: Row): Place {
-    return { generation: this.index.steps.name[this.#rootOf(row)], offset: this.index.events.offset[row] };
+    return { generation: this.index.steps.name[this.#rootOf(row)], offset: this.index.events.offsetOf(row) };
   }
 
   rowAt({ generation, offset }: Place): Row | undefined {
@@ -215,6 +215,6 @@ export class DatabaseStore implements Store {
   }
 
   #locate(row: Row): [version: Version | undefined, position: number] {
-    return [this.#byRoot.get(this.#rootOf(row)), this.index.events.offset[row]];
+    return [this.#byRoot.get(this.#rootOf(row)), this.index.events.offsetOf(row)];
   }
 }

@@ -1,6 +1,8 @@
 import type { EventIndex } from "../../../model/event-index.ts";
 import { known, Status, StepFlag, StepKind } from "../../../model/step.ts";
+import { BySymbol } from "../../../model/symbols.ts";
 import { EventFlag, NO_STEP, type StepIndex } from "../../../model/tables.ts";
+import type { Field } from "../../../scan/fields.ts";
 import type { ByShape, ScannedRecord } from "../../../scan/scanned-record.ts";
 import { PANIC_GRAMMAR } from "../../tracing/grammars.ts";
 import { classifyEvent, type Heading, headingOf } from "../../tracing/index.ts";
@@ -29,12 +31,15 @@ const HEADINGS: ByShape<{ kind: EventKind | "other"; heading: Heading }> = {
   },
 };
 
-/** The conversation that `Some("id")` or a bare id names. `None` and `__pending__` name none. */
-function conversationNamed(printed: string, record: ScannedRecord, index: EventIndex): StepIndex {
+/** The id that `Some("id")` or a bare id names. `None` and `__pending__` name none. */
+const CONVERSATION_IDS = new BySymbol((printed, symbols) => {
   const id = printed.replace(/^(?:Some\()?"|"\)?$/g, "");
-  return id === "" || id === "None" || id === "__pending__"
-    ? NO_STEP
-    : index.conversation(index.symbols.idOf(id), record.row);
+  return id === "None" || id === "__pending__" ? 0 : symbols.idOf(id);
+});
+
+function conversationNamed(field: Field, record: ScannedRecord, index: EventIndex): StepIndex {
+  const id = record.lookUp(field, CONVERSATION_IDS);
+  return id === 0 ? NO_STEP : index.conversation(id, record.row);
 }
 
 function unowned(record: ScannedRecord, index: EventIndex): StepIndex {
@@ -69,10 +74,10 @@ function foldRenderEvent(state: State, kind: EventKind, record: ScannedRecord, i
   }
   const turn = turnIn(state, state.shown, index) ?? pendingTurnShown(state, kind, row, index);
   const isStreaming = turn !== undefined && index.isOpen(turn.step);
-  index.attach(row, turn && (isStreaming || kind === "append dropped") ? turn.step : state.shown);
+  index.attach(row, isStreaming ? turn.step : (kind === "append dropped" && turn?.step) || state.shown);
   const message = record.number(F.messageIndex);
   if (message >= 0) index.events.subject[row] = message + 1;
-  else if (turn && kind !== "frame" && kind !== "flags cleared") index.events.subject[row] = turn.subject;
+  else if (kind !== "frame" && kind !== "flags cleared" && turn) index.events.subject[row] = turn.subject;
 
   if (kind === "frame") watchFrame(state.frame, state.shown, record, index);
   else if (kind === "render") watchRender(state.textless, state.shown, record, index);
@@ -209,7 +214,7 @@ function foldModelEvent(state: State, kind: EventKind, record: ScannedRecord, in
 
 function foldStreamEvent(state: State, kind: EventKind | "other", record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
-  const conversation = conversationNamed(record.text(F.streamConversation), record, index);
+  const conversation = conversationNamed(F.streamConversation, record, index);
   if (kind === "promoted" || (kind !== "stream start" && !turnOf(state, conversation, index)))
     adoptPending(state, conversation, index);
   if (kind === "stream start") {
@@ -251,7 +256,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
     case "message end":
       if (record.symbol(F.shownConversation) !== state.shownSymbol && record.has(F.shownConversation)) {
         state.shownSymbol = record.symbol(F.shownConversation);
-        state.shown = conversationNamed(record.text(F.shownConversation), record, index);
+        state.shown = conversationNamed(F.shownConversation, record, index);
       }
       foldRenderEvent(state, kind, record, index);
       break;
@@ -285,7 +290,7 @@ export function fold(state: State, record: ScannedRecord, index: EventIndex): vo
       } else if (record.has(F.streamConversation) || kind === "stream error")
         foldStreamEvent(state, kind, record, index);
       else if (record.has(F.shownConversation)) {
-        index.attach(record.row, conversationNamed(record.text(F.shownConversation), record, index));
+        index.attach(record.row, conversationNamed(F.shownConversation, record, index));
       }
   }
 }
