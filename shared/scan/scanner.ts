@@ -107,10 +107,12 @@ export class Scanner {
   }
 
   #firstRecord(chunk: Slice, length: number): number {
+    this.#captures.reserve();
     let at = chunk.bytes.indexOf(Byte.Newline) + 1;
     for (let end = 0; at < length; at = end + 1) {
       end = chunk.bytes.indexOf(Byte.Newline, at);
       if (end === length) break;
+      if (chunk === WORKBENCH && this.#templates.match(at) !== NO_MATCH) return at;
       const line = this.#clean(chunk, at, end);
       if (this.#grammars.some((grammar) => grammar.read(line))) return at;
     }

@@ -1,4 +1,4 @@
-import { Hole } from "./pieces.ts";
+import { Hole, type Piece } from "./pieces.ts";
 import { PADDING, SHELF_BYTES, WORKBENCH, WORKBENCH_BYTES } from "./slice.ts";
 
 /** How far a comparison goes on past the fixed bytes that it began with. */
@@ -8,6 +8,7 @@ export const LOOKAHEAD = 384;
 const MAX_BRANCHES = 40_000;
 const MAX_FIXED_BYTES = 4096;
 const MAX_SIBLINGS = 100;
+const KEPT_SIBLINGS = 70;
 const SHELF_START = WORKBENCH_BYTES + PADDING;
 const SHELF_END = SHELF_START + SHELF_BYTES - LOOKAHEAD - PADDING;
 
@@ -31,15 +32,22 @@ export function makeRoom(): number {
   return epoch;
 }
 
+/** What the fixed bytes of a whole line say. */
+export interface Ending {
+  grammar: number;
+  /** Where in the layout its holes belong, in order. */
+  places: number[];
+  fixed: Piece[];
+}
+
 /** The shapes of lines form a tree of these: fixed bytes, then a hole. One with `Hole.Fixed` ends its line. */
 export class Branch {
-  readonly id: number = branchCount++;
   child: Branch | undefined;
   sibling: Branch | undefined;
   /** Of the fixed bytes. */
   length = 0;
   hole: number = Hole.Fixed;
-  /** That of the field which the hole fills, or -1. At a line's end, the position of its ending. */
+  /** That of the field which the hole fills, or -1. */
   slot = -1;
   /** Where on the workbench its fixed bytes last stood: in a line of this chunk, or else on the shelf. */
   seenAt = 0;
@@ -47,10 +55,20 @@ export class Branch {
   span = UNSEEN;
   value = Number.NaN;
   shelvedAt = 0;
-  /** At a line's end, its layout in this chunk's batch; 0 until it has one. */
+  /** At a line's end: what its fixed bytes say, and its layout in this chunk's batch, which is 0 until it has one. */
+  ending: Ending | undefined;
   layout = 0;
 
-  /** For the fixed bytes that stand on the workbench from `start` to `end`. Undefined if there is no room. */
+  /** Its child with the fixed bytes that stand on the workbench from `start` to `end`. */
+  findChild(start: number, end: number, hole: Hole, slot: number): Branch | undefined {
+    for (let { child } = this; child; child = child.sibling) {
+      const isAlike = child.length === end - start && child.hole === hole && child.slot === slot;
+      if (isAlike && endOfRepeat(start, start - child.shelvedAt, end) >= end) return child;
+    }
+    return undefined;
+  }
+
+  /** Undefined if there is no room. */
   addChild(start: number, end: number, hole: Hole, slot: number): Branch | undefined {
     const length = end - start;
     if (length > MAX_FIXED_BYTES || shelfEnd + length > SHELF_END || branchCount >= MAX_BRANCHES) return undefined;
@@ -59,6 +77,7 @@ export class Branch {
     const branch = Object.assign(new Branch(), { length, hole, slot, seenAt: shelfEnd, shelvedAt: shelfEnd });
     bytes.copyWithin(shelfEnd, start, end);
     shelfEnd += length;
+    branchCount++;
     if (last) last.sibling = branch;
     else this.child = branch;
     return branch;
@@ -86,6 +105,8 @@ export class Branch {
     for (let { child } = this; child; child = child.sibling) children.push(child);
     const lateness = ({ seenAt }: Branch): number => (seenAt < SHELF_START ? seenAt : -1);
     children.sort((a, b) => lateness(b) - lateness(a));
+    // Shapes that never came again must not keep out those that will.
+    if (children.length === MAX_SIBLINGS) children.length = KEPT_SIBLINGS;
     for (const [at, child] of children.entries()) child.sibling = children.at(at + 1);
     this.child = children[0];
   }

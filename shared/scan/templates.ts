@@ -1,16 +1,8 @@
 import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
-import { Branch, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
+import { Branch, type Ending, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
 import { Byte, Slice, WORKBENCH } from "./slice.ts";
-
-/** What the fixed bytes of a whole line say. */
-interface Ending {
-  grammar: number;
-  /** Where in the layout its holes belong, in order. */
-  places: number[];
-  fixed: Piece[];
-}
 
 export const NO_MATCH = -1;
 const { bytes, view } = WORKBENCH;
@@ -47,9 +39,8 @@ export class Templates {
   readonly #captures: Captures;
   #root = new Branch();
   #epoch = -1;
-  #endings: Ending[] = [];
-  /** Each branch by its parent, hole and fixed bytes. */
-  readonly #known = new Map<string, Branch>();
+  /** Parents come before their children. */
+  #branches: Branch[] = [];
 
   constructor(captures: Captures) {
     this.#captures = captures;
@@ -59,12 +50,9 @@ export class Templates {
     if (this.#epoch !== makeRoom()) {
       this.#epoch = makeRoom();
       this.#root = new Branch();
-      this.#endings = [];
-      this.#known.clear();
+      this.#branches = [this.#root];
     }
-    this.#root.startChunk();
-    // Parents come before their children.
-    for (const branch of this.#known.values()) branch.startChunk();
+    for (const branch of this.#branches) branch.startChunk();
   }
 
   /** Captures the workbench's line at `start` if its shape is known, and returns the position of its newline. */
@@ -144,23 +132,23 @@ export class Templates {
       at = to;
     }
     branch = this.#branch(branch, at, end + 1, Hole.Fixed, -1);
-    if (branch === undefined || branch.slot >= 0) return;
+    if (branch === undefined || branch.ending) return;
     const fixed = pieces.filter(({ hole, field }) => hole === Hole.Fixed && field).map(keep);
     const places = pieces.flatMap((piece) =>
       piece.hole !== Hole.Fixed && piece.field ? [placeOf(piece, piece.field)] : [],
     );
-    branch.slot = this.#endings.push({ grammar, places, fixed }) - 1;
+    branch.ending = { grammar, places, fixed };
   }
 
   #branch(parent: Branch, start: number, end: number, hole: Hole, slot: number): Branch | undefined {
-    const key = `${parent.id} ${hole} ${slot} ${WORKBENCH.text(start, end)}`;
-    const branch = this.#known.get(key) ?? parent.addChild(start, end, hole, slot);
-    if (branch !== undefined) this.#known.set(key, branch);
-    return branch;
+    const known = parent.findChild(start, end, hole, slot);
+    const added = known ? undefined : parent.addChild(start, end, hole, slot);
+    if (added) this.#branches.push(added);
+    return known ?? added;
   }
 
   #layOut(last: Branch): number {
-    const { grammar, places, fixed } = this.#endings[last.slot];
+    const { grammar, places, fixed } = last.ending as Ending;
     last.layout = this.#captures.addLayout(grammar, places, fixed);
     return last.layout;
   }

@@ -129,10 +129,19 @@ test("a tracing line reads the same from a learned shape as on its own", async (
   const lines = ["desktop-faults.log", "desktop-faults.compact.log"].flatMap((name) =>
     textOf(`chatty/logs/${name}`).split("\n").slice(2, 160),
   );
+  for (const target of ["app::net", "app"])
+    for (const body of [
+      'Call timed out server="a b" detail="x conv_id=y \\" z" conv_id=abc ms=7',
+      'Said "so conv_id=a id=b',
+      'Said \\ detail="a" conv_id=a',
+      'id=a detail="b c" conv_id=d',
+      'tool_call_started tool_id=a tool_name=b text_before_len=1 note="c d"',
+    ])
+      lines.push(...Array(20).fill(`2026-09-14T09:12:03.481225Z  WARN ${target}: ${body}`));
   const edit = fc.tuple(
     fc.nat(),
     fc.nat(3),
-    fc.constantFrom("", " ", '"', "=", ",", "7", "true", " conv_id=x", "\\", "\x1b[0m"),
+    fc.constantFrom("", " ", '"', "=", ",", "7", "true", " conv_id=x", " tool_name=x", ":", "\\", "\x1b[0m"),
   );
   await fc.assert(
     fc.property(fc.constantFrom(...lines), edit, (line, [at, cut, put]) => {
@@ -141,7 +150,7 @@ test("a tracing line reads the same from a learned shape as on its own", async (
       fc.pre(alone !== null && alone !== undefined);
       expect(scan(`${line}\n${edited}\n`, chattyLog.fields, chattyLog.grammars).at(-1)).toEqual(alone);
     }),
-    { numRuns: 1500 },
+    { numRuns: 3000 },
   );
 });
 

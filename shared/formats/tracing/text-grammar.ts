@@ -2,6 +2,7 @@ import type { Fields } from "../../model/json.ts";
 import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
+import { skipStringRest } from "../../scan/json-values.ts";
 import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
 import { Byte, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
@@ -38,6 +39,10 @@ function readTrailer(record: Slice, { isPretty, bodyStart }: Header): Trailer {
   return trailer;
 }
 
+function isString(record: Slice, start: number, end: number): boolean {
+  return record.bytes[start] === Byte.Quote && skipStringRest(record, start + 1) === end;
+}
+
 /** tracing-subscriber's full, compact and pretty forms. */
 export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Grammar {
   const messages = new Choices(events.map(({ message }) => message));
@@ -64,19 +69,26 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     }
     const { event, messageEnd, pairs } = readBody(record, header, readTrailer(record, header).bodyEnd);
     pieces.push(piece(record, header.bodyStart, messageEnd, Hole.Fixed, F.message));
+    // A quote that the message leaves open could be closed by a value.
+    const isPlain = event
+      ? event.message.length === messageEnd - header.bodyStart
+      : !header.isAmbiguous && !record.bytes.subarray(header.bodyStart, messageEnd).includes(Byte.Quote);
+    let isTypical = isPlain && !hasSpans;
+    // Free text runs to the last mention of a key, even to one within a string.
+    const hasFreeText = event !== undefined && (event.hasText === true || event.keys.includes("%"));
     for (const { key, value } of pairs) {
-      const field = wanted.get(`fields.${key}`);
-      const isRepeated = field !== undefined && pieces.some((earlier) => earlier.field === field);
-      pieces.push(
-        piece(record, ...value, isBoolean(record, ...value) ? Hole.Fixed : Hole.Word, isRepeated ? undefined : field),
-      );
+      const [start, end] = value;
+      const named = wanted.get(`fields.${key}`);
+      const field = named && pieces.some((earlier) => earlier.field === named) ? undefined : named;
+      if (isBoolean(record, start, end)) pieces.push(piece(record, start, end, Hole.Fixed, field));
+      else if (!field && !hasFreeText && isString(record, start, end))
+        pieces.push(piece(record, start + 1, end - 1, Hole.JsonString));
+      else {
+        pieces.push(piece(record, start, end, Hole.Word, field));
+        isTypical &&= skipWord(record, start) === end;
+      }
     }
-    const isPlain = event?.message.length === messageEnd - header.bodyStart && !hasSpans;
-    return {
-      pieces,
-      isTypical:
-        isPlain && pairs.every(({ value }) => isBoolean(record, ...value) || skipWord(record, value[0]) === value[1]),
-    };
+    return { pieces, isTypical };
   }
 
   function parse(text: string, raw: string): Fields {
