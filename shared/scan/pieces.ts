@@ -18,6 +18,8 @@ export const Hole = {
   /** Where the other kind of container would hold fields. */
   JsonList: 7,
   JsonObject: 8,
+  /** A JSON string with its quotes. */
+  Quoted: 9,
 } as const;
 export type Hole = (typeof Hole)[keyof typeof Hole];
 

@@ -1,5 +1,5 @@
 import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
-import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
+import { INVALID, nextStringStop, skipContainer, skipNumber, skipQuoted, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Branch, type Ending, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
 import { Byte, Slice, WORKBENCH } from "./slice.ts";
@@ -155,6 +155,7 @@ export class Templates {
 }
 
 function skipOther(hole: number, chunk: Slice, at: number): number {
+  if (hole === Hole.Quoted) return skipQuoted(chunk, at);
   if (hole === Hole.Rest) return chunk.bytes.indexOf(Byte.Newline, at);
   const isOfItsKind =
     hole === Hole.JsonContainer || (hole === Hole.JsonList) === (chunk.bytes[at] === Byte.OpenBracket);

@@ -73,8 +73,6 @@ describe.each([
 
 describe("is not trusted", () => {
   const LOG = textOf("tallow/healthy.log").repeat(30);
-  // The offsets of events, and their grammars.
-  const [PLAIN_COLUMN, PACKED_COLUMN] = ["column-0", "column-12"];
   const middle = Buffer.from(LOG).indexOf('"ok":true', LOG.length / 2);
 
   test.each<[string, (path: string) => void]>([
@@ -94,7 +92,7 @@ describe("is not trusted", () => {
       },
     ],
     ["after the file was cut", (path) => writeFileSync(path, LOG.slice(0, -2000))],
-    ...["header", PLAIN_COLUMN, PACKED_COLUMN].flatMap((name): [string, () => void][] => [
+    ...["header", "column-0"].flatMap((name): [string, () => void][] => [
       [`when its ${name} is damaged`, () => overwrite(stored(name), 8, "damage")],
       [`when its ${name} is empty`, () => writeFileSync(stored(name), "")],
       [`when its ${name} is gone`, () => rmSync(stored(name))],

@@ -9,11 +9,14 @@ export const CAN_PACK: boolean = "zstdCompress" in zlib;
 
 const QUICK = { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } };
 const SAMPLE_BYTES = 16_384;
+const LEAST_BYTES = 1 << 19;
 const LEAST_RATIO = 12;
 
 export function isWorthPacking(bytes: Buffer): boolean {
   const sample = bytes.subarray(bytes.length / 2).subarray(0, SAMPLE_BYTES);
-  return CAN_PACK && zlib.zstdCompressSync(sample, QUICK).length * LEAST_RATIO < sample.length;
+  return (
+    CAN_PACK && bytes.length >= LEAST_BYTES && zlib.zstdCompressSync(sample, QUICK).length * LEAST_RATIO < sample.length
+  );
 }
 
 export function pack(bytes: Buffer): Promise<Buffer> {

@@ -2,7 +2,7 @@ import type { Fields } from "../../model/json.ts";
 import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
-import { skipStringRest } from "../../scan/json-values.ts";
+import { skipQuoted } from "../../scan/json-values.ts";
 import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
 import { Byte, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
@@ -37,10 +37,6 @@ function readTrailer(record: Slice, { isPretty, bodyStart }: Header): Trailer {
   }
   while (trailer.bodyEnd > bodyStart && record.bytes[trailer.bodyEnd - 1] <= Byte.Space) trailer.bodyEnd--;
   return trailer;
-}
-
-function isString(record: Slice, start: number, end: number): boolean {
-  return record.bytes[start] === Byte.Quote && skipStringRest(record, start + 1) === end;
 }
 
 /** tracing-subscriber's full, compact and pretty forms. */
@@ -81,8 +77,8 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
       const named = wanted.get(`fields.${key}`);
       const field = named && pieces.some((earlier) => earlier.field === named) ? undefined : named;
       if (isBoolean(record, start, end)) pieces.push(piece(record, start, end, Hole.Fixed, field));
-      else if (!field && !hasFreeText && isString(record, start, end))
-        pieces.push(piece(record, start + 1, end - 1, Hole.JsonString));
+      else if (!hasFreeText && skipQuoted(record, start) === end)
+        pieces.push(piece(record, start, end, Hole.Quoted, field));
       else {
         pieces.push(piece(record, start, end, Hole.Word, field));
         isTypical &&= skipWord(record, start) === end;
