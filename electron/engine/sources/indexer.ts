@@ -91,7 +91,7 @@ export class Indexer {
       // The first rows need not wait for the threads to start.
       const headEnd = from + Math.ceil(chunkBytes / 32);
       this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
-      if (isFirst && cursor.offset > from) this.#folded.reserve((size - from) / (cursor.offset - from));
+      if (isFirst) this.#folded.reserve((size - from) / (headEnd - from));
       report();
       const trays: SharedArrayBuffer[] = [];
       for await (const [{ start, end, tray }, batch] of pool.share(

@@ -50,6 +50,11 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     return { event, ...splitter.split(header.bodyStart, event) };
   }
 
+  /** Whatever values follow it. One of them could close its quote, or complete a known message. */
+  function staysUnknown(message: string): boolean {
+    return !message.includes('"') && !events.some((known) => known.message.startsWith(message));
+  }
+
   function read(record: Slice): Reading | undefined {
     const header = readHeader(record);
     if (!header) return undefined;
@@ -65,10 +70,9 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     }
     const { event, messageEnd, pairs } = readBody(record, header, readTrailer(record, header).bodyEnd);
     pieces.push(piece(record, header.bodyStart, messageEnd, Hole.Fixed, F.message));
-    // A quote that the message leaves open could be closed by a value.
     const isPlain = event
       ? event.message.length === messageEnd - header.bodyStart
-      : !header.isAmbiguous && !record.bytes.subarray(header.bodyStart, messageEnd).includes(Byte.Quote);
+      : !header.isAmbiguous && staysUnknown(record.text(header.bodyStart, messageEnd));
     let isTypical = isPlain && !hasSpans;
     // Free text runs to the last mention of a key, even to one within a string.
     const hasFreeText = event !== undefined && (event.hasText === true || event.keys.includes("%"));
