@@ -270,7 +270,7 @@ export class EventIndex {
     }
   }
 
-  /** Returns the entry. */
+  /** Returns the entry. NaN will do for an unknown figure. */
   addUsage(step: StepIndex, used: ReportedUsage, ordinal = 0): number {
     const { usage } = this;
     const entry = usage.add();

@@ -10,7 +10,7 @@ export const CAN_PACK: boolean = "zstdCompress" in zlib;
 const QUICK = { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } };
 const SAMPLE_BYTES = 16_384;
 const LEAST_BYTES = 1 << 19;
-const LEAST_RATIO = 12;
+const LEAST_RATIO = 30;
 
 export function isWorthPacking(bytes: Buffer): boolean {
   const sample = bytes.subarray(bytes.length / 2).subarray(0, SAMPLE_BYTES);

@@ -1,7 +1,7 @@
 import type { EventIndex } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
 import { spaced } from "../../model/phrase.ts";
-import { known, Status, StepFlag, StepKind } from "../../model/step.ts";
+import { Status, StepFlag, StepKind } from "../../model/step.ts";
 import { BySymbol } from "../../model/symbols.ts";
 import { NO_STEP, type StepIndex } from "../../model/tables.ts";
 import type { ScannedRecord } from "../../scan/scanned-record.ts";
@@ -63,11 +63,11 @@ function addUsage(record: ScannedRecord, index: EventIndex, step: StepIndex): vo
   if (!(input > 0 || output > 0 || cacheRead > 0)) return;
   const includesCache = record.text(F.plannerSource) === "openai";
   index.addUsage(step, {
-    input: known(includesCache ? input - (cacheRead || 0) : input),
-    cacheRead: known(cacheRead),
-    cacheWrite: known(record.number(F.cacheWrite)),
-    output: known(output),
-    costUsd: known(record.number(F.costUsd)),
+    input: includesCache ? input - (cacheRead || 0) : input,
+    cacheRead,
+    cacheWrite: record.number(F.cacheWrite),
+    output,
+    costUsd: record.number(F.costUsd),
   });
 }
 
