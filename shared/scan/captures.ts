@@ -108,6 +108,10 @@ export class Captures {
     while (this.length + count > this.values.length) this.values = doubled(this.values);
   }
 
+  isNumber(slot: number): boolean {
+    return this.#types[slot] === Common.Number;
+  }
+
   /** A field's value from its text, which is given without quotes. `isEscaped` says that it is JSON with escapes. */
   read(slot: number, slice: Slice, start: number, end: number, isEscaped: boolean): number {
     const type = this.#types[slot];

@@ -2,7 +2,7 @@ import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipQuoted, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Branch, type Ending, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
-import { Byte, Slice, WORKBENCH } from "./slice.ts";
+import { Byte, isDigit, Slice, WORKBENCH } from "./slice.ts";
 
 export const NO_MATCH = -1;
 const { bytes, view } = WORKBENCH;
@@ -26,6 +26,16 @@ export function skipWord(slice: Slice, start: number): number {
     if (byte === Byte.Quote) isQuoted = !isQuoted;
     at++;
   }
+}
+
+/** Most JSON numbers are short and whole. For those: eight times the value, plus the length. Else INVALID. */
+function shortNumberAt(start: number): number {
+  let value = 0;
+  let at = start;
+  let byte = bytes[at];
+  for (; isDigit(byte) && at - start < 7; byte = bytes[++at]) value = value * 10 + (byte & 15);
+  const isWhole = (byte === Byte.Comma || byte === Byte.CloseBrace) && at > start;
+  return isWhole && (bytes[start] !== Byte.Zero || at === start + 1) ? value * 8 + at - start : INVALID;
 }
 
 /**
@@ -85,13 +95,16 @@ export class Templates {
       const { hole, slot } = branch;
       let end = from;
       let isEscaped = false;
+      let short = INVALID;
       if (hole === Hole.JsonString) {
         end = nextStringStop(view, from);
         isEscaped = bytes[end] !== Byte.Quote;
         if (isEscaped) end = skipStringRest(WORKBENCH, end) - 1;
       } else if (hole === Hole.Time) end = times.skip(WORKBENCH, from);
-      else if (hole === Hole.JsonNumber) end = skipNumber(bytes, from);
-      else if (hole === Hole.Word) end = skipWord(WORKBENCH, from);
+      else if (hole === Hole.JsonNumber) {
+        short = shortNumberAt(from);
+        end = short === INVALID ? skipNumber(bytes, from) : from + (short & 7);
+      } else if (hole === Hole.Word) end = skipWord(WORKBENCH, from);
       else if (hole !== Hole.Fixed) end = skipOther(hole, WORKBENCH, from);
       end |= 0;
       if (end < 0) {
@@ -108,7 +121,11 @@ export class Templates {
       if (hole === Hole.Time) values[count++] = times.time;
       else {
         branch.span = (end - at) | 0;
-        if (slot >= 0) values[count++] = branch.value = captures.read(slot, WORKBENCH, from, end, isEscaped);
+        if (slot >= 0)
+          values[count++] = branch.value =
+            short !== INVALID && captures.isNumber(slot)
+              ? short >> 3
+              : captures.read(slot, WORKBENCH, from, end, isEscaped);
       }
       at = end;
       branch = branch.child;

@@ -38,7 +38,7 @@ export function kindOf(phaseOrEvent: string): string {
   return KINDS.get(phaseOrEvent) ?? spaced(phaseOrEvent);
 }
 
-const KIND_IDS = new BySymbol((name, symbols) => symbols.idOf(kindOf(name || "log")));
+const PHASES = new BySymbol((name, symbols) => ({ name, kind: symbols.idOf(kindOf(name || "log")) }));
 const IS_FAILURE = new BySymbol((outcome) => FAILED_OUTCOMES.has(outcome));
 
 function requestOf(state: State, record: ScannedRecord, index: EventIndex): StepIndex {
@@ -99,10 +99,10 @@ function endRequest(
 }
 
 /** Returns the level that the row deserves. */
-function foldPhase(state: State, record: ScannedRecord, index: EventIndex): Level {
+function foldPhase(state: State, phase: string, record: ScannedRecord, index: EventIndex): Level {
   const { row } = record;
   const request = requestOf(state, record, index);
-  switch (record.text(F.phase)) {
+  switch (phase) {
     case "received":
       index.attach(row, request);
       return Level.Info;
@@ -143,19 +143,20 @@ function foldPhase(state: State, record: ScannedRecord, index: EventIndex): Leve
 }
 
 export function foldTelemetryRow(state: State, record: ScannedRecord, index: EventIndex): void {
-  index.classify(record.row, record.lookUp(F.phase, KIND_IDS), Level.Info, record.number(F.time));
-  const level = foldPhase(state, record, index);
-  index.events.level[record.row] = level;
+  const { name, kind } = record.lookUp(F.phase, PHASES);
+  index.classify(record.row, kind, Level.Info, record.number(F.time));
+  const level = foldPhase(state, name, record, index);
+  if (level !== Level.Info) index.events.level[record.row] = level;
 }
 
 export function foldServerLine(state: State, record: ScannedRecord, index: EventIndex): void {
   const { row } = record;
   const event = record.text(F.event);
   const isTelemetry = event === "chat_telemetry" && record.has(F.requestId);
-  const kind = record.lookUp(isTelemetry ? F.phase : F.event, KIND_IDS);
+  const { name, kind } = record.lookUp(isTelemetry ? F.phase : F.event, PHASES);
   index.classify(row, kind, record.level(F.level), record.number(record.has(F.time) ? F.time : F.clock));
   index.events.durationMs[row] = record.number(F.responseTimeMs);
-  if (isTelemetry) foldPhase(state, record, index);
+  if (isTelemetry) foldPhase(state, name, record, index);
   else if (event !== "" && record.has(F.requestId)) {
     const isKnown = record.has(F.session) || index.recall(record.number(F.requestId)) !== NO_STEP;
     if (isKnown) index.attach(row, requestOf(state, record, index));
