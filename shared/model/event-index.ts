@@ -22,6 +22,9 @@ const MAX_RESERVED_KEYS = 1_000_000;
 const MAX_UNTIMED_RUN = 50;
 const MAX_ELAPSED_MS = 365 * DAY_MS;
 
+/** A format of large logs gives the symbol, which it has looked up once. */
+export type Name = string | SymbolId;
+
 /** All of an index but its columns, as plain data. */
 export interface IndexFacts {
   texts: string[];
@@ -113,10 +116,9 @@ export class EventIndex {
     return row;
   }
 
-  /** A format of large logs gives the kind as a symbol, which it has looked up once. */
-  classify(row: Row, kind: string | SymbolId, level: Level, time: number): void {
+  classify(row: Row, kind: Name, level: Level, time: number): void {
     const { events } = this;
-    events.kind[row] = typeof kind === "string" ? this.symbols.idOf(kind) : kind;
+    events.kind[row] = this.#idOf(kind);
     events.level[row] = level;
     events.time[row] = time;
   }
@@ -168,7 +170,13 @@ export class EventIndex {
   }
 
   /** Ends a step at an event, which takes on the step's status and duration. */
-  close(step: StepIndex, row: Row, status: Status, ending = "", durationMs: number = this.elapsed(step, row)): void {
+  close(
+    step: StepIndex,
+    row: Row,
+    status: Status,
+    ending: Name = 0,
+    durationMs: number = this.elapsed(step, row),
+  ): void {
     const { events, steps } = this;
     if (step === NO_STEP) return;
     this.attach(row, step);
@@ -190,17 +198,16 @@ export class EventIndex {
   ): StepIndex {
     const step = this.open(kind, parent, row, name, kind === StepKind.Tool ? StepFlag.ToolCall : 0);
     if (durationMs > 0) this.steps.start[step] -= durationMs;
-    this.close(step, row, status, "", durationMs);
+    this.close(step, row, status, 0, durationMs);
     return step;
   }
 
   /** Gives a step its outcome without an event of its own, as when what holds it has ended. */
-  settle(step: StepIndex, status: Status, ending = ""): void {
+  settle(step: StepIndex, status: Status, ending: Name = 0): void {
     if (step === NO_STEP) return;
     this.#willChange(step);
     // An open step has no ending and most never get one, and memory that is never touched costs nothing.
-    if (ending !== "" || (!this.isOpen(step) && this.steps.ending[step] !== 0))
-      this.steps.ending[step] = this.symbols.idOf(ending);
+    if (ending || (!this.isOpen(step) && this.steps.ending[step] !== 0)) this.steps.ending[step] = this.#idOf(ending);
     this.steps.status[step] = status;
     this.steps.flags[step] &= ~StepFlag.Open;
   }
@@ -297,10 +304,10 @@ export class EventIndex {
     usage.costUsd[entry] = used.costUsd ?? Number.NaN;
   }
 
-  addClue(rule: string, row: Row, { step = NO_STEP, item = 0, detail = 0 } = {}): void {
+  addClue(rule: Name, row: Row, { step = NO_STEP, item = 0, detail = 0 } = {}): void {
     const { clues } = this;
     const clue = clues.add();
-    clues.rule[clue] = this.symbols.idOf(rule);
+    clues.rule[clue] = this.#idOf(rule);
     clues.row[clue] = row;
     clues.step[clue] = step;
     clues.item[clue] = item;
@@ -343,6 +350,10 @@ export class EventIndex {
     this.#undo?.push(() => this.conversations.delete(id));
     this.conversations.set(id, root);
     return root;
+  }
+
+  #idOf(name: Name): SymbolId {
+    return typeof name === "string" ? this.symbols.idOf(name) : name;
   }
 
   #willChange(step: StepIndex): void {

@@ -35,8 +35,8 @@ function readMinute(bytes: Uint8Array, at: number): number {
   return bytes[at + 2] === Byte.Colon && hours < 24 && minutes < 60 ? (hours * 60 + minutes) * 60_000 : Number.NaN;
 }
 
-/** Milliseconds since 1970 from `yyyy-mm-ddThh:mm`, or NaN. */
-function readDateAndMinute(bytes: Uint8Array, at: number): number {
+/** Milliseconds since 1970 from `yyyy-mm-ddT`, or NaN. */
+function readDate(bytes: Uint8Array, at: number): number {
   const dash = bytes[at + 4];
   if ((dash !== Byte.Minus && dash !== Byte.Slash) || bytes[at + 7] !== dash) return Number.NaN;
   if (bytes[at + 10] !== Byte.Space && (bytes[at + 10] | 0x20) !== 0x74) return Number.NaN;
@@ -46,7 +46,7 @@ function readDateAndMinute(bytes: Uint8Array, at: number): number {
   const midnight = Date.UTC(year, month, day);
   const exists =
     year >= 1970 && year < 10_000 && month >= 0 && month < 12 && day > 0 && midnight < Date.UTC(year, month + 1);
-  return exists ? midnight + readMinute(bytes, at + 11) : Number.NaN;
+  return exists ? midnight : Number.NaN;
 }
 
 /** Whether " UTC" or " GMT" follows. */
@@ -64,6 +64,9 @@ export class TimeReader {
   #firstWord = Number.NaN;
   #secondWord = Number.NaN;
   #minute = Number.NaN;
+  /** The same for the four bytes that end its date. */
+  #day = 0;
+  #midnight = Number.NaN;
   readonly #assumedZone: Zone;
   /** Whether the time last read by `#readSeconds` named no zone. */
   #isBare = false;
@@ -101,9 +104,12 @@ export class TimeReader {
   }
 
   #readMinute(bytes: Uint8Array, view: DataView, at: number): void {
+    const day = view.getInt32(at + 7, true);
+    if (view.getFloat64(at, true) !== this.#firstWord || day !== this.#day) this.#midnight = readDate(bytes, at);
     this.#firstWord = view.getFloat64(at, true);
     this.#secondWord = view.getFloat64(at + 8, true);
-    this.#minute = readDateAndMinute(bytes, at);
+    this.#day = day;
+    this.#minute = this.#midnight + readMinute(bytes, at + 11);
   }
 
   #readUnusual(bytes: Uint8Array, at: number): void {

@@ -1,4 +1,4 @@
-import type { EventIndex } from "../../model/event-index.ts";
+import type { EventIndex, Name } from "../../model/event-index.ts";
 import { Level } from "../../model/level.ts";
 import { spaced } from "../../model/phrase.ts";
 import { Status, StepFlag, StepKind } from "../../model/step.ts";
@@ -39,7 +39,11 @@ export function kindOf(phaseOrEvent: string): string {
 }
 
 const PHASES = new BySymbol((name, symbols) => ({ name, kind: symbols.idOf(kindOf(name || "log")) }));
-const IS_FAILURE = new BySymbol((outcome) => FAILED_OUTCOMES.has(outcome));
+const OUTCOMES = new BySymbol((outcome, symbols) =>
+  FAILED_OUTCOMES.has(outcome)
+    ? { status: Status.Failed, level: Level.Error, clue: symbols.idOf(FAILED_PROMPT) }
+    : { status: Status.Ok, level: Level.Info, clue: symbols.idOf(ANSWERED_PROMPT) },
+);
 
 function requestOf(state: State, record: ScannedRecord, index: EventIndex): StepIndex {
   const key = record.number(F.requestId);
@@ -87,13 +91,7 @@ function addPhase(record: ScannedRecord, index: EventIndex, request: StepIndex, 
   );
 }
 
-function endRequest(
-  record: ScannedRecord,
-  index: EventIndex,
-  request: StepIndex,
-  status: Status,
-  ending: string,
-): void {
+function endRequest(record: ScannedRecord, index: EventIndex, request: StepIndex, status: Status, ending: Name): void {
   const total = record.number(F.totalDurationMs);
   index.close(request, record.row, status, ending, total >= 0 ? total : index.elapsed(request, record.row));
 }
@@ -128,13 +126,10 @@ function foldPhase(state: State, phase: string, record: ScannedRecord, index: Ev
       addUsage(record, index, addPhase(record, index, request, Status.Ok));
       return Level.Info;
     case "result": {
-      const hasFailed = record.lookUp(F.outcome, IS_FAILURE);
-      endRequest(record, index, request, hasFailed ? Status.Failed : Status.Ok, record.text(F.outcome));
-      index.addClue(hasFailed ? FAILED_PROMPT : ANSWERED_PROMPT, row, {
-        step: request,
-        detail: record.number(F.promptHash),
-      });
-      return hasFailed ? Level.Error : Level.Info;
+      const { status, level, clue } = record.lookUp(F.outcome, OUTCOMES);
+      endRequest(record, index, request, status, record.symbol(F.outcome));
+      index.addClue(clue, row, { step: request, detail: record.number(F.promptHash) });
+      return level;
     }
     default:
       addPhase(record, index, request, Status.Ok);
