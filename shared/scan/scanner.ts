@@ -72,8 +72,9 @@ export class Scanner {
     // The last line may be cut short, so it is read apart and what was settled before it is noted.
     const lastLine = length === 0 ? 0 : buffer.lastIndexOf(Byte.Newline, length - 1) + 1;
     for (let at = start; at >= 0 && at < lastLine; ) {
-      if (chunk === WORKBENCH) at = this.#readKnownLines(at, lastLine);
-      if (at < lastLine) at = this.#readLine(chunk, at, buffer.indexOf(Byte.Newline, at));
+      const unknown = chunk === WORKBENCH ? this.#readKnownLines(at, lastLine) : at;
+      if (unknown > at) this.#openRecord(this.#templates.layout);
+      at = unknown < lastLine ? this.#readLine(chunk, unknown, buffer.indexOf(Byte.Newline, unknown)) : unknown;
     }
     const settled = this.#count - (this.#open ? 1 : 0);
     const [resumeOffset, resumeLine] = this.#open
@@ -133,7 +134,6 @@ export class Scanner {
       this.#addRecord(at, this.#line++, templates.layout, firstValue);
       at = end + 1;
     }
-    if (at > start) this.#openRecord(templates.layout);
     return at;
   }
 
