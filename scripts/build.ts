@@ -22,6 +22,9 @@ function forNode(name: string, entry: string): InlineConfig {
     entryFileNames: "[name].cjs",
     chunkFileNames: "[name]-[hash].cjs",
     topLevelVar: false,
+    // One character past ASCII makes V8 keep the whole source at two bytes each.
+    minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
+    comments: false,
   } as const;
   return {
     root,

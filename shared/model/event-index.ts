@@ -109,10 +109,9 @@ export class EventIndex {
 
   addEvent(offset: number, line: number): Row {
     const { events } = this;
-    const row = events.add();
+    events.prepare(1);
+    const row = events.length++;
     events.place(row, offset, line);
-    events.time[row] = Number.NaN;
-    events.durationMs[row] = Number.NaN;
     return row;
   }
 

@@ -44,6 +44,12 @@ export class EventTable extends Table {
     return this.offsetHigh[row] * LOW_LIMIT + this.offsetLow[row];
   }
 
+  /** Readies the next rows, which must then be added by raising `length`. */
+  prepare(count: number): void {
+    this.reserve(this.length + count);
+    for (const column of [this.time, this.durationMs]) column.fill(Number.NaN, this.length, this.length + count);
+  }
+
   /** For a row that has just been added. */
   place(row: Row, offset: number, line: number): void {
     this.offsetLow[row] = offset;

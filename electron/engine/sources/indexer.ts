@@ -49,10 +49,12 @@ function foldRecords(
   base: number,
   firstLine: number,
 ): void {
+  const { events } = index;
   for (let at = 0; at < records.length; at += RECORD_WIDTH) {
-    const row = index.addEvent(base + records[at], firstLine + records[at + 1]);
+    const row = events.length++;
+    events.place(row, base + records[at], firstLine + records[at + 1]);
     record.moveTo(row, records[at + 2], records[at + 3]);
-    index.events.grammar[row] = record.grammar + 1;
+    events.grammar[row] = record.grammar + 1;
     if (record.grammar < 0) index.markUnparsed(row);
     else fold(state, record, index);
   }
@@ -197,6 +199,7 @@ export class Indexer {
     const { events } = index;
     const firstRow = events.length;
     const records = rest === "final" ? batch.records : batch.records.subarray(0, batch.settled * RECORD_WIDTH);
+    events.prepare(records.length / RECORD_WIDTH);
     foldRecords(
       this.format.fold,
       cursor.state,
