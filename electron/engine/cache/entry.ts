@@ -1,5 +1,6 @@
 import { closeSync, mkdirSync, openSync, readFileSync, readSync, renameSync, rmSync, writev } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import { promisify } from "node:util";
 import { deserialize, serialize } from "node:v8";
 import { InputError } from "../../../shared/model/limits.ts";
@@ -51,6 +52,8 @@ async function writeFile(path: string, ...parts: Buffer[]): Promise<void> {
 async function writeColumn(path: string, column: Column): Promise<StoredColumn> {
   const { length } = column;
   const plain = bytesOf(column);
+  // Looking through zeros takes a while, so the columns that plainly hold something are started first.
+  if (column.at(-1) === 0) await setImmediate();
   if (isZeros(plain)) return { length };
   const isPacked = isWorthPacking(plain);
   const bytes = isPacked ? await pack(plain) : plain;

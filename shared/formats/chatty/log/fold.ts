@@ -23,11 +23,12 @@ import {
   turnIn,
 } from "./turns.ts";
 
-const HEADINGS: ByShape<{ kind: EventKind | "other"; heading: Heading }> = {
+const HEADINGS: ByShape<Heading & { event: EventKind | "other" }> = {
   fields: [F.message, F.level, F.target],
   derive(record, symbols) {
     const kind = record.has(F.message) ? EVENTS[record.number(F.message)].kind : undefined;
-    return { kind: kind ?? "other", heading: headingOf(F, record, symbols, kind && symbols.idOf(kind)) };
+    const heading = headingOf(F, record, symbols, kind && symbols.idOf(kind));
+    return { event: kind ?? "other", kind: heading.kind, level: heading.level, target: heading.target };
   },
 };
 
@@ -247,7 +248,8 @@ function foldStreamEvent(state: State, kind: EventKind | "other", record: Scanne
 }
 
 export function fold(state: State, record: ScannedRecord, index: EventIndex): void {
-  const { kind, heading } = record.ofShape(HEADINGS);
+  const heading = record.ofShape(HEADINGS);
+  const kind = heading.event;
   classifyEvent(F, record, index, heading);
   switch (kind) {
     case "frame":
