@@ -1,5 +1,6 @@
 import { InputError } from "../../shared/model/limits.ts";
 import type { ReadingOptions } from "../../shared/protocol.ts";
+import { DamagedEntry } from "../engine/cache/entry.ts";
 import { Engine } from "../engine/engine.ts";
 import type { Reader } from "../engine/pages/reader.ts";
 import { Session } from "../engine/session.ts";
@@ -47,6 +48,7 @@ export function prepare(path: string, options: CommonOptions, engine = briefEngi
   const reader = (): Reader => {
     const { error } = source;
     const opened = session.reader(source.request.id);
+    if (error !== null && source.cause instanceof DamagedEntry) throw source.cause;
     if (error !== null || !opened) throw refusal(error ?? "no such file");
     return opened;
   };

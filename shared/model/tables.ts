@@ -19,8 +19,8 @@ const LOW_LIMIT = 2 ** 32;
 
 /** One entry per record, in source order. The text stays on disk. Unknown times and durations are NaN. */
 export class EventTable extends Table {
-  // Zeros take no memory. The high part of an offset is one below 4 GiB, and so is the shift where every line is a record.
   offsetLow = new Uint32Array();
+  // These two are mostly zeros, which take no memory: below 4 GiB, and where every line is a record.
   offsetHigh = new Uint16Array();
   lineShift = new Uint32Array();
   /** Milliseconds since 1970, or since midnight where the log has no date. */
@@ -46,6 +46,8 @@ export class EventTable extends Table {
 
   /** Readies the next rows, which must then be added by raising `length`. */
   prepare(count: number): void {
+    // A cached column is not loaded until it is touched.
+    if (count === 0) return;
     this.reserve(this.length + count);
     for (const column of [this.time, this.durationMs]) column.fill(Number.NaN, this.length, this.length + count);
   }

@@ -199,12 +199,15 @@ describe("a file system", () => {
     expect(log.source.status.notice).toBeNull();
   });
 
-  test.each([28_000, 300e6])("leaves %i zeros when a writer keeps its place after truncation", async (place) => {
-    const log = await following(note("old"));
-    truncateSync(log.path);
-    expect(await log.after(() => writeAt(log.path, place, note("new")))).toEqual(["new"]);
-    expect(await log.append(note("newer"))).toEqual(["new", "newer"]);
-  });
+  test.each([28_000, 300e6, 2 ** 32 - 5])(
+    "leaves %i zeros when a writer keeps its place after truncation",
+    async (place) => {
+      const log = await following(note("old"));
+      truncateSync(log.path);
+      expect(await log.after(() => writeAt(log.path, place, note("new")))).toEqual(["new"]);
+      expect(await log.append(note("newer"))).toEqual(["new", "newer"]);
+    },
+  );
 
   test("gives a rewrite of the same length the same time", async () => {
     const log = await following("");

@@ -34,6 +34,17 @@ async function readOnce(path: string, chunkBytes?: number) {
   return everything;
 }
 
+test("a log of more shapes than are kept gives the same in chunks", async () => {
+  const word = (at: number) => at.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit]);
+  const lines = Array.from({ length: 1500 }, (_, at) =>
+    chatty("INFO", "chatty_core::sync", `Saved ${word((at * at) % 331)} note="a b" conv_id=c${at % 7}`),
+  );
+  const path = fileWith(lines.join(""));
+  const whole = await readOnce(path);
+  expect(whole.events.map(({ fields }) => fields.conv_id)).toEqual(lines.map((_, at) => `c${at % 7}`));
+  expect(await readOnce(path, 9000)).toEqual(whole);
+});
+
 describe.each(LOGS)("%s", (name) => {
   test("gives the same in chunks of any size, across threads", async () => {
     const whole = await readOnce(fixture(name));

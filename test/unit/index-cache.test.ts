@@ -13,10 +13,12 @@ import {
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { DamagedEntry, OpenEntry, writeEntry } from "../../electron/engine/cache/entry.ts";
 import { IndexCache } from "../../electron/engine/cache/index-cache.ts";
+import { CAN_PACK } from "../../electron/engine/cache/packing.ts";
 import { turnscope } from "../support/cli.ts";
 import { engine, fileWith, open, textOf } from "../support/engine.ts";
-import { tallow, tallowSession } from "../support/logs.ts";
+import { chatty, tallow, tallowSession } from "../support/logs.ts";
 import { isolatedEnv, scratchFolder } from "../support/scratch.ts";
 
 let folder: string;
@@ -112,6 +114,23 @@ describe("is not trusted", () => {
   });
 });
 
+test("a column that repeats itself is packed, comes back whole, and is checked", async () => {
+  const entry = join(scratchFolder(), "entry");
+  const columns = [(at) => at % 3, (at) => Math.imul(at, 0x9e3779b1), () => 0].map((value) =>
+    Uint32Array.from({ length: 200_000 }, (_, at) => value(at)),
+  );
+  await writeEntry(entry, "facts", columns);
+  const [packed, plain] = ["column-0", "column-1"].map((name) => join(entry, name));
+  expect([statSync(packed).size < 8000, statSync(plain).size, filesOf(entry).length]).toEqual([CAN_PACK, 800_000, 3]);
+  const [whole, damaged] = [new OpenEntry(entry), new OpenEntry(entry)];
+  for (const [at, column] of columns.entries())
+    expect(Buffer.compare(Buffer.from(whole.column(at, column, 0).buffer), Buffer.from(column.buffer))).toBe(0);
+  overwrite(packed, 20, "damage");
+  expect(() => damaged.column(0, columns[0], 0)).toThrow(DamagedEntry);
+  whole.close();
+  damaged.close();
+});
+
 test("it is private, and holds no prompt and no secret", async () => {
   await read(fileWith(tallowSession("plain", "My password is swordfish").repeat(5)));
   await read(fileWith(tallowSession(`ghp_${"a1B2".repeat(9)}`, "Hello").repeat(5)));
@@ -134,12 +153,16 @@ test("what was used longest ago makes room", async () => {
   expect([(await read(paths[0])).isCached, (await read(paths[1])).isCached]).toEqual([true, false]);
 });
 
-test("a command keeps only a large file's index, and answers alike from it, even when it is damaged", async () => {
+// A Chatty log's last record may gain lines, so its columns are needed while it is still being opened.
+test.each([
+  ["tallow/faults.log", ""],
+  ["chatty/logs/desktop-faults.log", chatty("INFO", "chatty", "Done")],
+])("a command keeps only a large file's index, and answers alike from it, even when it is damaged: %s", (name, end) => {
   const env = isolatedEnv();
   folder = join(env.TURNSCOPE_HOME, "indexes");
   const tools = (path: string) => turnscope(["tools", path, "--json"], undefined, env);
-  const path = fileWith(textOf("tallow/faults.log").repeat(2600));
-  tools(fileWith(textOf("tallow/faults.log")));
+  const path = fileWith(textOf(name).repeat(70e6 / textOf(name).length) + end);
+  tools(fileWith(textOf(name)));
   const first = tools(path).json();
   expect([entries().length, tools(path).json()]).toEqual([1, first]);
   for (const file of filesOf(entries()[0]).filter((name) => !name.endsWith("header")))

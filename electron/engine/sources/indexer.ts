@@ -144,8 +144,9 @@ export class Indexer {
   ): Generator<ScanJob> {
     const { chunkBytes, zone } = this.#scanning;
     for (let start = from, end = from; start < size; start = end) {
-      // They get smaller towards the end, so that all threads finish together.
-      end = Math.min(size, start + Math.ceil(Math.min(chunkBytes, Math.max(chunkBytes, size - start) / 8)));
+      // They are smaller at both ends, so that the fold begins soon and all threads finish together.
+      const fromAnEnd = Math.min(start - from, (size - start) / 8);
+      end = Math.min(size, start + Math.ceil(Math.min(chunkBytes, Math.max(chunkBytes / 8, fromAnEnd))));
       yield {
         fd: file.fd,
         format: this.format.id,

@@ -25,6 +25,8 @@ export class Source {
   store: Store | undefined;
   /** Goes up whenever the index changes. */
   revision = 0;
+  /** What was thrown when it last failed. */
+  cause: unknown;
   readonly #scanning: Scanning;
   readonly #onChange: () => void;
   #phase: SourceStatus["phase"] = "indexing";
@@ -173,6 +175,7 @@ export class Source {
           this.store && this.#hasBeenRead && this.#phase !== "failed" && codeOf(error).startsWith("SQLITE");
         this.#failedOn = isStale ? "" : this.#fileState();
         this.#mustLookAgain ||= Boolean(isStale);
+        this.cause = error;
         this.#enter("failed", reasonFor(error));
       }
     }

@@ -41,10 +41,12 @@ function timeAt(line: Slice, start: number): Piece | undefined {
 }
 
 function matchLevel(line: Slice, from: number, pattern: RegExp): Pick<Header, "level" | "names" | "end"> {
-  const text = line.text(from, Math.min(line.end, from + MAX_HEADER_BYTES));
+  const to = Math.min(line.end, from + MAX_HEADER_BYTES);
+  const text = line.text(from, to);
   const match = pattern.exec(text);
   if (!match?.indices?.groups) return { names: "", end: from };
-  const placeOf = (at: number): number => from + encodeText(text.slice(0, at)).length;
+  const placeOf = (at: number): number =>
+    from + (text.length === to - from ? at : encodeText(text.slice(0, at)).length);
   const [start, end] = match.indices.groups.level.map(placeOf);
   const level = piece(line, start, end, Hole.Fixed, F.level);
   return { level, names: match.groups?.names ?? "", end: placeOf(match[0].length) };

@@ -4,7 +4,7 @@ import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
 import { skipQuoted } from "../../scan/json-values.ts";
 import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
-import { Byte, Slice } from "../../scan/slice.ts";
+import { Byte, isDigit, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
 import { type Body, BodySplitter, PLAIN, PRETTY } from "./body.ts";
 import { ENVELOPE, type KnownEvent, type TracingFields } from "./fields.ts";
@@ -50,9 +50,11 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     return { event, ...splitter.split(header.bodyStart, event) };
   }
 
-  /** Whatever values follow it. One of them could close its quote, or complete a known message. */
-  function staysUnknown(message: string): boolean {
-    return !message.includes('"') && !events.some((known) => known.message.startsWith(message));
+  /** One with a digit will hardly come again. A value after it could close its quote, or complete a known message. */
+  function isWorthLearning(record: Slice, start: number, end: number): boolean {
+    for (let at = start; at < end; at++) if (isDigit(record.bytes[at]) || record.bytes[at] === Byte.Quote) return false;
+    const message = record.text(start, end);
+    return !events.some((known) => known.message.startsWith(message));
   }
 
   function read(record: Slice): Reading | undefined {
@@ -72,7 +74,7 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     pieces.push(piece(record, header.bodyStart, messageEnd, Hole.Fixed, F.message));
     const isPlain = event
       ? event.message.length === messageEnd - header.bodyStart
-      : !header.isAmbiguous && staysUnknown(record.text(header.bodyStart, messageEnd));
+      : !header.isAmbiguous && isWorthLearning(record, header.bodyStart, messageEnd);
     let isTypical = isPlain && !hasSpans;
     // Free text runs to the last mention of a key, even to one within a string.
     const hasFreeText = event !== undefined && (event.hasText === true || event.keys.includes("%"));
