@@ -44,7 +44,7 @@ export class EventTable extends Table {
     return this.offsetHigh[row] * LOW_LIMIT + this.offsetLow[row];
   }
 
-  /** Readies the next rows, which must then be added by raising `length`. */
+  /** Writes ahead into the next rows, all of which must then be added by raising `length`. */
   prepare(count: number): void {
     // A cached column is not loaded until it is touched.
     if (count === 0) return;

@@ -74,7 +74,7 @@ export class Captures {
   values = new Float64Array(128);
   length = 0;
   layouts: number[] = [];
-  /** Where the batch's first time that names no zone stands among its values. */
+  /** A place among the values of the batch's first record whose time names no zone. */
   firstBareTime = Number.POSITIVE_INFINITY;
   readonly times = new TimeReader((reading) => {
     this.firstBareTime = Math.min(this.firstBareTime, this.length);
@@ -106,6 +106,11 @@ export class Captures {
   /** Makes room for one record's values and those that its shape shares. */
   reserve(count: number = MAX_SHAPE_VALUES): void {
     while (this.length + count > this.values.length) this.values = doubled(this.values);
+  }
+
+  /** For when a line that began like a record turned out to be none of the shapes. */
+  forgetAttempt(): void {
+    if (this.firstBareTime === this.length) this.firstBareTime = Number.POSITIVE_INFINITY;
   }
 
   isNumber(slot: number): boolean {

@@ -73,6 +73,17 @@ export function placesBeforeCleaning({ bytes }: Slice, start: number, end: numbe
   };
 }
 
+/** Whether the line has an escape that stops short of its end. Other bytes after it could make it longer. */
+export function hasCutEscape({ bytes }: Slice, start: number, end: number): boolean {
+  const line = bytes.subarray(start, end);
+  for (let at = line.indexOf(Byte.Escape); at >= 0; at = line.indexOf(Byte.Escape, at + 1)) {
+    const sequence = bytes.subarray(start + at, skipEscape(bytes, start + at));
+    const last = sequence[sequence.length - 1];
+    if (sequence.length < 3 || (sequence[1] === Byte.CloseBracket ? last !== BELL : last < 0x40)) return true;
+  }
+  return false;
+}
+
 /** Text without its terminal escapes. */
 export function withoutEscapes(text: string): string {
   if (!text.includes("\x1b")) return text;

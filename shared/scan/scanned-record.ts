@@ -87,7 +87,7 @@ export class ScannedRecord {
     return table.of(this.symbol(field), this.#symbols);
   }
 
-  /** A format can have one such thing. */
+  /** The answers are kept by shape alone, so a fold must always ask for the same thing. */
   ofShape<Value>(wanted: ByShape<Value>): Value {
     return (this.#byShape[(this.#layout / LAYOUT_WIDTH) | 0] as Value | undefined) ?? this.#derive(wanted);
   }

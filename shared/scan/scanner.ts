@@ -17,7 +17,7 @@ export interface Batch {
   layouts: Int32Array;
   values: Float64Array;
   symbols: string[];
-  /** Where the first time that names no zone stands in `values`. */
+  /** A place in `values` of the first record whose time names no zone. */
   firstBareTime: number;
   /** How many records are final. Later bytes may change the others, so reading resumes at the first of those. */
   settled: number;
@@ -114,6 +114,7 @@ export class Scanner {
       end = chunk.bytes.indexOf(Byte.Newline, at);
       if (end === length) break;
       if (chunk === WORKBENCH && this.#templates.match(at) !== NO_MATCH) return at;
+      this.#captures.forgetAttempt();
       const line = this.#clean(chunk, at, end);
       if (this.#grammars.some((grammar) => grammar.read(line))) return at;
     }
@@ -141,6 +142,7 @@ export class Scanner {
   #readLine(chunk: Slice, start: number, end: number): number {
     const line = this.#clean(chunk, start, end);
     const number = this.#line++;
+    this.#captures.forgetAttempt();
     this.#captures.reserve();
     const firstValue = this.#captures.length;
     const layout = this.#capture(line, chunk, start, end);

@@ -1,4 +1,5 @@
 import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
+import { hasCutEscape } from "./clean.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipQuoted, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Branch, type Ending, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
@@ -135,7 +136,7 @@ export class Templates {
 
   /** `end` is the line's newline, and `positionOf` gives the position on the workbench of a piece's byte. */
   learn(start: number, end: number, grammar: number, pieces: Piece[], positionOf: (at: number) => number): void {
-    if (pieces.filter(({ field }) => field).length > MAX_SHAPE_VALUES) return;
+    if (pieces.filter(({ field }) => field).length > MAX_SHAPE_VALUES || hasCutEscape(WORKBENCH, start, end)) return;
     let branch: Branch | undefined = this.#root;
     let at = start;
     for (const { hole, field, start: holeStart, end: holeEnd } of pieces) {
@@ -143,6 +144,8 @@ export class Templates {
       const from = positionOf(holeStart);
       const to = hole === Hole.Rest ? end : from + holeEnd - holeStart;
       if (hole !== Hole.Rest && to > from && positionOf(holeEnd - 1) !== to - 1) return;
+      // Its escapes are decoded with its quotes, so no colour code may stand between.
+      if (hole === Hole.JsonString && (bytes[from - 1] !== Byte.Quote || bytes[to] !== Byte.Quote)) return;
       const isTime = field?.type === "time" && this.#captures.times.skip(WORKBENCH, from) === to;
       branch = this.#branch(branch, at, from, isTime ? Hole.Time : hole, field?.slot ?? -1);
       if (branch === undefined) return;

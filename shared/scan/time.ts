@@ -100,7 +100,7 @@ export class TimeReader {
       this.time = this.#minute + (isShort ? local : (local * 1000 + threeDigits(rest)) / 1000);
       this.end = at + (isShort ? 24 : 27);
     }
-    return this.time >= 0 ? this.end : -1;
+    return Number.isNaN(this.time) ? -1 : this.end;
   }
 
   #readMinute(bytes: Uint8Array, view: DataView, at: number): void {

@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   closeSync,
+  mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
@@ -145,11 +146,13 @@ test("what was used longest ago makes room", async () => {
   const paths = [1, 2, 3].map(() => fileWith(textOf("tallow/healthy.log")));
   await read(paths[0]);
   useCache({ maxBytes: filesOf(entries()[0]).reduce((sum, path) => sum + statSync(path).size, 0) * 2.5 });
+  mkdirSync(folder);
+  writeFileSync(join(folder, "ab.entry.tar"), "Not ours, and no reason to stop.");
   for (const at of [0, 1, 0, 2]) {
     await read(paths[at]);
     await setTimeout(30);
   }
-  expect(entries()).toHaveLength(2);
+  expect(entries()).toHaveLength(3);
   expect([(await read(paths[0])).isCached, (await read(paths[1])).isCached]).toEqual([true, false]);
 });
 

@@ -4,6 +4,7 @@ import { chattyLog } from "../../shared/formats/chatty/index.ts";
 import { declareFields, derived, field } from "../../shared/scan/fields.ts";
 import { jsonLines } from "../../shared/scan/grammar.ts";
 import { hashBytes } from "../../shared/scan/interner.ts";
+import { Scanner } from "../../shared/scan/scanner.ts";
 import { Slice } from "../../shared/scan/slice.ts";
 import { TimeReader } from "../../shared/scan/time.ts";
 import { textOf } from "../support/engine.ts";
@@ -152,6 +153,36 @@ test("a tracing line reads the same from a learned shape as on its own", async (
     }),
     { numRuns: 3000 },
   );
+});
+
+test.each([
+  [
+    "a colour code inside a string's quote",
+    '{"timestamp":"2026-01-01T00:00:00Z","level":"INFO","fields":{"conv_id":"\x1b[0m@"}}',
+    "a",
+    'Some(\\"b\\")',
+  ],
+  ["an escape that is cut off", "2026-01-01T00:00:00Z INFO a::b: LLM completion call usage input=\x1b@", "7", "[0m140"],
+  [
+    "a sequence that is cut off",
+    "2026-01-01T00:00:00Z INFO a::b: LLM completion call usage input=\x1b[@",
+    "é",
+    "0m140",
+  ],
+])("%s does not change how the next line reads", (_what, line, first, second) => {
+  const read = (...values: string[]) =>
+    scan(values.map((value) => `${line.replace("@", value)}\n`).join(""), chattyLog.fields, chattyLog.grammars).at(-1);
+  expect(read(first, second)).toEqual(read(second));
+});
+
+test("a time with no zone counts only where it begins a record", () => {
+  const hasBareTime = (rest: string) => {
+    const { bytes, end } = Slice.of(
+      `2026-01-01T00:00:00Z INFO a::b: render_message index=1\n2026-01-01T00:00:00 ${rest}\n`,
+    );
+    return Number.isFinite(new Scanner(chattyLog.fields, chattyLog.grammars).scan(bytes, end, false).firstBareTime);
+  };
+  expect(["continued text", "INFO a::b: render_message index=2"].map(hasBareTime)).toEqual([false, true]);
 });
 
 describe("times", () => {

@@ -15,16 +15,21 @@ export function cacheFolder({ TURNSCOPE_HOME, XDG_CACHE_HOME, LOCALAPPDATA }: No
   return join(XDG_CACHE_HOME || join(homedir(), ".cache"), "turnscope/indexes");
 }
 
-function sizeOf(entry: string): number {
-  return readdirSync(entry).reduce((sum, name) => sum + statSync(join(entry, name)).size, 0);
+/** Undefined for what is no entry, or is being replaced by another process. */
+function measure(path: string): { path: string; size: number; mtimeMs: number } | undefined {
+  try {
+    const size = readdirSync(path).reduce((sum, name) => sum + statSync(join(path, name)).size, 0);
+    return { path, size, mtimeMs: statSync(path).mtimeMs };
+  } catch {
+    return undefined;
+  }
 }
 
 /** Removes what was used longest ago, until the rest is within the limit. */
 export function trim(folder: string, limit: number): void {
   const entries = readdirSync(folder)
     .filter((name) => /^[\da-f]+\.entry/.test(name))
-    .map((name) => join(folder, name))
-    .map((path) => ({ path, size: sizeOf(path), mtimeMs: statSync(path).mtimeMs }));
+    .flatMap((name) => measure(join(folder, name)) ?? []);
   let total = 0;
   for (const { path, size, mtimeMs } of entries.sort((a, b) => b.mtimeMs - a.mtimeMs)) {
     const isStale = Date.now() - mtimeMs > (path.endsWith(WRITING) ? MAX_WRITING_MS : MAX_UNUSED_MS);

@@ -153,7 +153,6 @@ export class IndexCache {
     const { folder, maxBytes } = this.#options;
     if (columns.reduce((sum, { byteLength }) => sum + byteLength, 0) > maxBytes) return;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // Even a write that fails for want of room is followed by this, so that the next may succeed.
     await writeEntry(this.#pathOf(subject), facts, columns).finally(() => trim(folder, maxBytes));
   }
 

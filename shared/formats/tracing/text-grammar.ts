@@ -50,7 +50,10 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     return { event, ...splitter.split(header.bodyStart, event) };
   }
 
-  /** One with a digit will hardly come again. A value after it could close its quote, or complete a known message. */
+  /**
+   * For an unknown message. Not if it has a digit, since it will hardly come again; nor if a value after it could
+   * change how it reads, by closing its quote or by completing a known message.
+   */
   function isWorthLearning(record: Slice, start: number, end: number): boolean {
     for (let at = start; at < end; at++) if (isDigit(record.bytes[at]) || record.bytes[at] === Byte.Quote) return false;
     const message = record.text(start, end);
