@@ -37,10 +37,6 @@ export function skipStringRest({ bytes, view }: Slice, from: number): number {
   }
 }
 
-export function skipQuoted(slice: Slice, at: number): number {
-  return slice.bytes[at] === Byte.Quote ? skipStringRest(slice, at + 1) : INVALID;
-}
-
 function skipDigits(bytes: Uint8Array, from: number): number {
   let at = from;
   while (isDigit(bytes[at])) at++;
@@ -66,7 +62,7 @@ export function skipNumber(bytes: Uint8Array, from: number): number {
 /** A key, its colon and the blanks after it. */
 export function skipKey(slice: Slice, from: number): number {
   const { bytes } = slice;
-  const end = skipQuoted(slice, from);
+  const end = bytes[from] === Byte.Quote ? skipStringRest(slice, from + 1) : INVALID;
   if (end === INVALID) return INVALID;
   const colon = skipBlanks(bytes, end);
   return bytes[colon] === Byte.Colon ? skipBlanks(bytes, colon + 1) : INVALID;

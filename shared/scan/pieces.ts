@@ -10,16 +10,16 @@ export const Hole = {
   /** Any JSON number. */
   JsonNumber: 2,
   JsonContainer: 3,
-  /** Any text without blanks, commas or backslashes whose quotes are closed, but not true or false. */
-  Word: 4,
-  Time: 5,
+  Time: 4,
   /** Anything, to the end of the line. It fills no field. */
-  Rest: 6,
+  Rest: 5,
   /** Where the other kind of container would hold fields. */
-  JsonList: 7,
-  JsonObject: 8,
-  /** A JSON string with its quotes. */
-  Quoted: 9,
+  JsonList: 6,
+  JsonObject: 7,
+  /** Any text without blanks, commas or backslashes whose quotes are closed, but not true or false. */
+  Word: 8,
+  /** The same, but for blanks and commas between its quotes. */
+  Phrase: 9,
 } as const;
 export type Hole = (typeof Hole)[keyof typeof Hole];
 

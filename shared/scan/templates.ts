@@ -1,6 +1,6 @@
 import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { hasCutEscape } from "./clean.ts";
-import { INVALID, nextStringStop, skipContainer, skipNumber, skipQuoted, skipStringRest } from "./json-values.ts";
+import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
 import { Branch, type Ending, endOfRepeat, LOOKAHEAD, makeRoom } from "./shape-tree.ts";
 import { Byte, isDigit, Slice, WORKBENCH } from "./slice.ts";
@@ -8,8 +8,8 @@ import { Byte, isDigit, Slice, WORKBENCH } from "./slice.ts";
 export const NO_MATCH = -1;
 const { bytes, view } = WORKBENCH;
 
-/** The position after a `Hole.Word`, or INVALID. */
-export function skipWord(slice: Slice, start: number): number {
+/** The position after a `Hole.Word` or `Hole.Phrase`, or INVALID. */
+export function skipWord(slice: Slice, start: number, isPhrase = false): number {
   const { bytes, view } = slice;
   let isQuoted = false;
   for (let at = start; ; ) {
@@ -22,7 +22,8 @@ export function skipWord(slice: Slice, start: number): number {
     }
     at += (31 - Math.clz32(stops & -stops)) >> 3;
     const byte = bytes[at];
-    if (byte <= Byte.Space || byte === Byte.Comma || byte === Byte.Backslash)
+    const isGap = byte === Byte.Space || byte === Byte.Comma;
+    if (isGap ? !(isQuoted && isPhrase) : byte < Byte.Space || byte === Byte.Backslash)
       return isQuoted || at === start || isBoolean(slice, start, at) ? INVALID : at;
     if (byte === Byte.Quote) isQuoted = !isQuoted;
     at++;
@@ -105,7 +106,7 @@ export class Templates {
       else if (hole === Hole.JsonNumber) {
         short = shortNumberAt(from);
         end = short === INVALID ? skipNumber(bytes, from) : from + (short & 7);
-      } else if (hole === Hole.Word) end = skipWord(WORKBENCH, from);
+      } else if (hole >= Hole.Word) end = skipWord(WORKBENCH, from, hole === Hole.Phrase);
       else if (hole !== Hole.Fixed) end = skipOther(hole, WORKBENCH, from);
       end |= 0;
       if (end < 0) {
@@ -175,7 +176,6 @@ export class Templates {
 }
 
 function skipOther(hole: number, chunk: Slice, at: number): number {
-  if (hole === Hole.Quoted) return skipQuoted(chunk, at);
   if (hole === Hole.Rest) return chunk.bytes.indexOf(Byte.Newline, at);
   const isOfItsKind =
     hole === Hole.JsonContainer || (hole === Hole.JsonList) === (chunk.bytes[at] === Byte.OpenBracket);

@@ -2,7 +2,6 @@ import type { Fields } from "../../model/json.ts";
 import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
-import { skipQuoted } from "../../scan/json-values.ts";
 import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
 import { Byte, isDigit, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
@@ -85,13 +84,9 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
       const [start, end] = value;
       const named = wanted.get(`fields.${key}`);
       const field = named && pieces.some((earlier) => earlier.field === named) ? undefined : named;
-      if (isBoolean(record, start, end)) pieces.push(piece(record, start, end, Hole.Fixed, field));
-      else if (!hasFreeText && skipQuoted(record, start) === end)
-        pieces.push(piece(record, start, end, Hole.Quoted, field));
-      else {
-        pieces.push(piece(record, start, end, Hole.Word, field));
-        isTypical &&= skipWord(record, start) === end;
-      }
+      const hole = isBoolean(record, start, end) ? Hole.Fixed : hasFreeText ? Hole.Word : Hole.Phrase;
+      pieces.push(piece(record, start, end, hole, field));
+      isTypical &&= hole === Hole.Fixed || skipWord(record, start, !hasFreeText) === end;
     }
     return { pieces, isTypical };
   }
