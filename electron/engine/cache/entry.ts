@@ -17,6 +17,12 @@ const CHECKSUM_BYTES = 24;
 /** One call of the system reads no more. */
 const MAX_READ_BYTES = 2 ** 30;
 
+/** Stands for a column that is known to be all zeros. */
+export interface Blank {
+  length: number;
+  byteLength: 0;
+}
+
 interface StoredColumn {
   length: number;
   file?: { checksum: string; isPacked: boolean };
@@ -49,8 +55,9 @@ async function writeFile(path: string, ...parts: Buffer[]): Promise<void> {
   if (bytesWritten < parts.reduce((sum, { length }) => sum + length, 0)) throw new Error("the disk is full");
 }
 
-async function writeColumn(path: string, column: Column): Promise<StoredColumn> {
+async function writeColumn(path: string, column: Column | Blank): Promise<StoredColumn> {
   const { length } = column;
+  if (!ArrayBuffer.isView(column)) return { length };
   const plain = bytesOf(column);
   // Looking through zeros takes a while, so the columns that plainly hold something are started first.
   if (column.at(-1) === 0) await setImmediate();
@@ -62,7 +69,7 @@ async function writeColumn(path: string, column: Column): Promise<StoredColumn> 
 }
 
 /** Whole or not at all, and mostly on other threads. `facts` is copied at once, but the columns must stay as they are. */
-export async function writeEntry(path: string, facts: unknown, columns: Column[]): Promise<void> {
+export async function writeEntry(path: string, facts: unknown, columns: (Column | Blank)[]): Promise<void> {
   const temporary = `${path}.${process.pid}${WRITING}`;
   const discard = (): void => remove(temporary);
   mkdirSync(temporary, { mode: 0o700 });

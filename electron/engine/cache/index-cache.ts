@@ -6,7 +6,7 @@ import { hashText } from "../../../shared/scan/interner.ts";
 import { findSecrets } from "../../../shared/secrets/find.ts";
 import { JOBS, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { OpenEntry, writeEntry } from "./entry.ts";
+import { type Blank, OpenEntry, writeEntry } from "./entry.ts";
 import { cacheFolder, MAX_CACHE_BYTES, trim } from "./folder.ts";
 import { CAN_PACK } from "./packing.ts";
 
@@ -66,6 +66,18 @@ function* gapsIn(stretches: readonly Stretch[], size: number): Generator<Stretch
 function defer(holder: object, name: string, load: () => Column): void {
   const set = (value: Column): Column => Object.defineProperty(holder, name, { value, writable: true })[name as never];
   Object.defineProperty(holder, name, { get: () => set(load()), set });
+}
+
+function columnsToKeep({ parts, events, usage }: EventIndex): (Column | Blank)[] {
+  // Prices are written into these whenever they are asked for, so they are copied.
+  const changing: Column[] = [usage.costUsd, usage.pricing];
+  // Within one file these never fall, which spares looking through their zeros.
+  const rising: Column[] = [events.offsetHigh, events.lineShift];
+  return parts.flatMap(columnsOf).map(({ holder, column }) => {
+    const length = holder instanceof Table ? holder.length : column.length;
+    if (rising.includes(column) && column[length - 1] === 0) return { length, byteLength: 0 };
+    return column[changing.includes(column) ? "slice" : "subarray"](0, length);
+  });
 }
 
 export interface CacheOptions {
@@ -143,13 +155,7 @@ export class IndexCache {
     const gaps = Array.from(gapsIn(known, size), (gap) => ({ ...gap, checksum: JOBS.checksum({ fd, ...gap }) }));
     const stretches = [...known, ...gaps].sort((a, b) => a.start - b.start);
     const facts: Facts = { build: BUILD, reading, size, stamp, index: index.facts, stretches, ...progress };
-    // Prices are written into these whenever they are asked for, so they are copied.
-    const changing: Column[] = [index.usage.costUsd, index.usage.pricing];
-    const columns = index.parts
-      .flatMap(columnsOf)
-      .map(({ holder, column }) =>
-        column[changing.includes(column) ? "slice" : "subarray"](0, (holder as { length?: number }).length),
-      );
+    const columns = columnsToKeep(index);
     const { folder, maxBytes } = this.#options;
     if (columns.reduce((sum, { byteLength }) => sum + byteLength, 0) > maxBytes) return;
     mkdirSync(folder, { recursive: true, mode: 0o700 });
