@@ -117,23 +117,23 @@ export class Captures {
     return this.#types[slot] === Common.Number;
   }
 
-  /** A field's value from its text, which is given without quotes. `isEscaped` says that it is JSON with escapes. */
+  /**
+   * A field's value from its text, which is given without quotes. `isEscaped` says that it is JSON with escapes.
+   * In one piece it is too long to be inlined, and so V8 inlines the hashing into it.
+   */
   read(slot: number, slice: Slice, start: number, end: number, isEscaped: boolean): number {
     const type = this.#types[slot];
-    if (type === Common.None || (isEscaped && type !== Common.Symbol))
-      return this.#readRare(slot, slice, start, end, isEscaped);
-    if (type === Common.Number) return readNumber(slice, start, end);
-    const hash = hashBytes(slice.view, start, end);
-    return type === Common.Hash ? hash : this.symbols.idOf(hash, slice, start, end, isEscaped);
-  }
-
-  #readRare(slot: number, slice: Slice, start: number, end: number, isEscaped: boolean): number {
+    if (type === Common.Symbol || (type === Common.Hash && !isEscaped)) {
+      const hash = hashBytes(slice.view, start, end);
+      return type === Common.Hash ? hash : this.symbols.idOf(hash, slice, start, end, isEscaped);
+    }
     const field = this.#fields[slot];
     if (field.type === "derived") return readDerived(field, slice, start, end, isEscaped);
     if (isEscaped) {
       const text = Slice.of(JSON.parse(slice.text(start - 1, end + 1)));
       return this.read(slot, text, text.start, text.end, false);
     }
+    if (type === Common.Number) return readNumber(slice, start, end);
     if (field.type === "time")
       return this.times.skip(slice, start) >= 0 ? this.times.time : timeFromEpoch(readNumber(slice, start, end));
     if (field.type === "flag") return readFlag(slice, start, end);

@@ -115,12 +115,16 @@ export class Branch {
 /** Up to where the workbench repeats, from `start` on, what stands `back` bytes earlier. It gives up at `limit`. */
 export function endOfRepeat(start: number, back: number, limit: number): number {
   let at = start;
+  let earlier = (start - back) | 0;
   // Doubles are the widest thing that a script can compare.
-  while (view.getFloat64(at, true) === view.getFloat64((at - back) | 0, true) && at < limit) at = (at + 8) | 0;
-  let differences = view.getInt32(at, true) ^ view.getInt32((at - back) | 0, true);
+  while (view.getFloat64(at, true) === view.getFloat64(earlier, true) && at < limit) {
+    at = (at + 8) | 0;
+    earlier = (earlier + 8) | 0;
+  }
+  let differences = view.getInt32(at, true) ^ view.getInt32(earlier, true);
   if (differences === 0) {
     at = (at + 4) | 0;
-    differences = (view.getInt32(at, true) ^ view.getInt32((at - back) | 0, true)) | (1 << 31);
+    differences = (view.getInt32(at, true) ^ view.getInt32((earlier + 4) | 0, true)) | (1 << 31);
   }
   return (at + ((31 - Math.clz32(differences & -differences)) >> 3)) | 0;
 }
