@@ -2,8 +2,8 @@
 // Nothing else is loaded before the version is known: SQLite's binding crashes an older Node without a word.
 import { join } from "node:path";
 import { loadBundle } from "../engine/workers/compiled.ts";
-import { startEarly } from "../engine/workers/early.ts";
 import type * as Commands from "./commands.ts";
+import { startEarly } from "./early-worker.ts";
 
 const [major, minor] = process.versions.node.split(".").map(Number);
 

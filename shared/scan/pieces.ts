@@ -16,6 +16,7 @@ export const Hole = {
   /** Where the other kind of container would hold fields. */
   JsonList: 6,
   JsonObject: 7,
+  // These two come last, since one comparison finds both.
   /** Any text without blanks, commas or backslashes whose quotes are closed, but not true or false. */
   Word: 8,
   /** The same, but for blanks and commas between its quotes. */

@@ -108,6 +108,15 @@ describe("is not trusted", () => {
     expect(await read(path, { chunkBytes: 20_000 })).toEqual({ answers: await uncached(path), isCached: false });
   });
 
+  test("whichever of its files is damaged", async () => {
+    const path = fileWith(textOf("tallow/healthy.log"));
+    const { answers } = await read(path);
+    for (const name of readdirSync(entries()[0])) {
+      overwrite(stored(name), 0, "damage");
+      expect([name, await read(path)]).toEqual([name, { answers, isCached: false }]);
+    }
+  });
+
   test.each([{ format: "jsonl" }, { zone: "+02:00" }])("for a reading with %o", async (options) => {
     const path = fileWith(textOf("tallow/healthy.log"));
     await read(path);

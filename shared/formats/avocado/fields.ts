@@ -7,6 +7,7 @@ export const F = declareFields({
   level: field("tag", "level"),
   event: field("tag", "event"),
   requestId: field("hash", "id", "chatRequestId"),
+  /** As a tag it would give each phase a shape of its own, and hide that a request's rows repeat what follows it. */
   phase: field("symbol", "phase"),
   session: field("symbol", "session"),
   outcome: field("tag", "outcome"),
