@@ -1,11 +1,23 @@
-const KEY = new Uint8Array(16).fill(1);
-const NONCE = new Uint8Array(12);
+import { createRequire } from "node:module";
+import type * as XxHash from "@node-rs/xxhash";
 
-/** GMAC, which the processor works out three times as fast as CRC-32. It guards against accidents, not forgery. */
+export const CHECKSUM_LENGTH = 16;
+
+let library: typeof XxHash | undefined;
+
+/** XXH3, which guards against accidents, not forgery. */
 export function checksumOf(bytes: Uint8Array): string {
   // Loading it takes a while, and only large files come here.
-  const mac = process.getBuiltinModule("node:crypto").createCipheriv("aes-128-gcm", KEY, NONCE);
-  for (let at = 0; at < bytes.length; at += 2 ** 30) mac.setAAD(bytes.subarray(at, at + 2 ** 30));
-  mac.final();
-  return mac.getAuthTag().toString("base64");
+  library ??= createRequire(import.meta.url)("@node-rs/xxhash") as typeof XxHash;
+  // The library's one-call form is ten times slower.
+  return library.xxh3.Xxh3.withSeed().update(bytes).digest().toString(16).padStart(CHECKSUM_LENGTH, "0");
+}
+
+/** The library's binary is an optional package, which an install may have left out. */
+export function canChecksum(): boolean {
+  try {
+    return checksumOf(new Uint8Array()) !== "";
+  } catch {
+    return false;
+  }
 }

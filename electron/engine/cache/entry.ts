@@ -6,14 +6,13 @@ import { deserialize, serialize } from "node:v8";
 import { InputError } from "../../../shared/model/limits.ts";
 import type { Column } from "../../../shared/model/table.ts";
 import { isZeros } from "../sources/zeros.ts";
-import { checksumOf } from "./checksum.ts";
+import { CHECKSUM_LENGTH, checksumOf } from "./checksum.ts";
 import { WRITING } from "./folder.ts";
 import { isWorthPacking, pack, unpack } from "./packing.ts";
 
 // An entry is a folder: a header that begins with its own checksum, and a file for each column that is not all zeros.
 
 const HEADER = "header";
-const CHECKSUM_BYTES = 24;
 /** One call of the system reads no more. */
 const MAX_READ_BYTES = 2 ** 30;
 
@@ -99,8 +98,8 @@ export class OpenEntry<Facts> {
     this.#path = path;
     try {
       const stored = readFileSync(join(path, HEADER));
-      const header = stored.subarray(CHECKSUM_BYTES);
-      this.#check(header, stored.toString("latin1", 0, CHECKSUM_BYTES));
+      const header = stored.subarray(CHECKSUM_LENGTH);
+      this.#check(header, stored.toString("latin1", 0, CHECKSUM_LENGTH));
       const { facts, columns } = deserialize(header) as Header;
       for (const [at, { file }] of columns.entries()) if (file) this.#fds[at] = openSync(columnFile(path, at), "r");
       this.facts = deserialize(facts);
