@@ -1,15 +1,29 @@
 import { setImmediate } from "node:timers/promises";
 import type { Work } from "../../shared/model/work.ts";
 
-export const SLICE_MS = 8;
+const SLICE_MS = 8;
+
+/** Tells long work when to let the thread's other answers through. */
+export class Pace {
+  #pauseAt = performance.now() + SLICE_MS;
+
+  get isPauseDue(): boolean {
+    return performance.now() >= this.#pauseAt;
+  }
+
+  async pause(): Promise<void> {
+    await setImmediate();
+    this.#pauseAt = performance.now() + SLICE_MS;
+  }
+}
 
 /** Does work a few milliseconds at a time, with other answers in between. */
 export function paced<Result>(work: Work<Result>): Promise<Result>;
 /** Undefined if it stops being wanted. */
 export function paced<Result>(work: Work<Result>, isWanted: () => boolean): Promise<Result | undefined>;
 export async function paced<Result>(work: Work<Result>, isWanted = (): boolean => true): Promise<Result | undefined> {
-  for (; isWanted(); await setImmediate()) {
-    for (const pauseAt = performance.now() + SLICE_MS; performance.now() < pauseAt; ) {
+  for (const pace = new Pace(); isWanted(); await pace.pause()) {
+    while (!pace.isPauseDue) {
       const { done, value } = work.next();
       if (done) return value;
     }

@@ -44,6 +44,12 @@ export class EventTable extends Table {
     return this.offsetHigh[row] * LOW_LIMIT + this.offsetLow[row];
   }
 
+  offsetsFrom(first: Row, count: number): Float64Array {
+    const offsets = new Float64Array(count);
+    for (let at = 0; at < count; at++) offsets[at] = this.offsetOf(first + at);
+    return offsets;
+  }
+
   /** Writes ahead into the next rows, all of which must then be added by raising `length`. */
   prepare(count: number): void {
     // A cached column is not loaded until it is touched.

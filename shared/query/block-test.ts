@@ -31,6 +31,10 @@ function clueOf(term: FieldTerm, impliedKeys: readonly string[]): string | undef
   return clues.toSorted((a, b) => b.length - a.length)[0]?.toLowerCase();
 }
 
+function keepFound(mask: Uint8Array, found: Uint8Array, grammars: Uint8Array, needsNeedle: boolean[]): void {
+  for (let at = 0; at < mask.length; at++) if (needsNeedle[grammars[at]]) mask[at] &= found[at];
+}
+
 let secretHints: SecretHints | undefined;
 
 /** Tests one term on blocks of records. Searching the bytes first spares nearly all of them being decoded or parsed. */
@@ -57,53 +61,61 @@ export class BlockTest {
     if (term.type === "leak") this.#hints = secretHints ??= new SecretHints();
     this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
     this.#needsNeedle = [undefined, ...format.grammars].map(
-      (grammar) => this.#needles.length > 0 && (term.type === "text" || grammar?.impliedKeys !== undefined),
+      (grammar) => term.type === "text" || grammar?.impliedKeys !== undefined,
     );
   }
 
   run(block: Block): void {
-    const { bounds, grammars, mask } = block;
     const chunk = new Slice(block.bytes);
-    const hasEscapes =
-      this.#needles.length > 0 && block.bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
-    const found = this.#find(chunk, block, hasEscapes);
+    if (this.#needles.length > 0) this.#sieveByNeedles(chunk, block);
+    this.#hints?.sieve(chunk, block.bounds, block.mask);
+    if (!this.#isExact) this.#sieveByText(chunk, block);
+  }
+
+  #sieveByNeedles(chunk: Slice, block: Block): void {
+    const { bytes, bounds, grammars, mask } = block;
+    const hasEscapes = bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
+    const found = new Uint8Array(mask.length);
+    for (const needle of this.#needles) this.#find(needle, chunk, bounds, mask, hasEscapes, found);
+    keepFound(mask, found, grammars, this.#needsNeedle);
+  }
+
+  #sieveByText(chunk: Slice, { bounds, grammars, mask }: Block): void {
     let raw = "";
     let grammar = 0;
     const record = {
       text: () => withoutEscapes(raw),
       fields: () => parseRecord(raw, this.#format.grammars[grammar - 1]),
     };
-    for (let at = 0; at < mask.length; at++) {
-      if (mask[at] === 0) continue;
+    for (let at = mask.indexOf(1); at >= 0; at = mask.indexOf(1, at + 1)) {
       grammar = grammars[at];
-      if (found[at] === 0 && this.#needsNeedle[grammar]) mask[at] = 0;
-      else if (this.#hints && !this.#hints.isIn(chunk, bounds[at], bounds[at + 1])) mask[at] = 0;
-      else if (!this.#isExact) {
-        raw = trimRecord(chunk.text(bounds[at], bounds[at + 1]));
-        mask[at] = Number(this.#matches(record));
-      }
+      raw = trimRecord(chunk.text(bounds[at], bounds[at + 1]));
+      mask[at] = Number(this.#matches(record));
     }
   }
 
-  #find(chunk: Slice, { bounds, mask }: Block, hasEscapes: boolean): Uint8Array {
-    const found = new Uint8Array(mask.length);
-    for (const needle of this.#needles) {
-      for (let record = 0, stretchEnd = 0; record < mask.length; record++) {
-        if (mask[record] === 0) continue;
-        // One search covers a whole stretch of wanted records.
-        if (stretchEnd <= record)
-          for (stretchEnd = record + 1; stretchEnd < mask.length && mask[stretchEnd] === 1; ) stretchEnd++;
-        const end = bounds[stretchEnd];
-        const hit = hasEscapes ? needle.hintIn(chunk, bounds[record], end) : needle.indexIn(chunk, bounds[record], end);
-        if (hit < 0) {
-          record = stretchEnd;
-          continue;
-        }
-        while (bounds[record + 1] <= hit) record++;
-        if (!hasEscapes || this.#isInColour(needle, chunk, bounds[record], bounds[record + 1])) found[record] = 1;
+  #find(
+    needle: Needle,
+    chunk: Slice,
+    bounds: Uint32Array,
+    mask: Uint8Array,
+    hasEscapes: boolean,
+    found: Uint8Array,
+  ): void {
+    for (let record = 0, stretchEnd = 0; record < mask.length; record++) {
+      if (mask[record] === 0) continue;
+      // One search covers a whole stretch of wanted records.
+      if (stretchEnd <= record)
+        for (stretchEnd = record + 1; stretchEnd < mask.length && mask[stretchEnd] === 1; ) stretchEnd++;
+      const end = bounds[stretchEnd];
+      const hit = hasEscapes ? needle.hintIn(chunk, bounds[record], end) : needle.indexIn(chunk, bounds[record], end);
+      if (hit < 0) {
+        record = stretchEnd;
+        continue;
       }
+      while (bounds[record + 1] <= hit) record++;
+      if (!hasEscapes || this.#isInColour(needle, chunk, bounds[record], bounds[record + 1])) found[record] = 1;
     }
-    return found;
   }
 
   #isInColour(needle: Needle, chunk: Slice, start: number, end: number): boolean {

@@ -14,11 +14,11 @@ interface Hint {
 
 /** One byte of each kind that the buckets tell apart. */
 const ANY_BYTE = Array.from({ length: 64 }, (_, at) => Byte.Space + at);
-const BUCKETS = 1 << 16;
+const BUCKETS = 1 << 18;
 
 /** The same for three ASCII bytes in any case. The word's fourth byte is ignored. */
 function bucketOf(word: number): number {
-  return Math.imul(word & 0x5f5f5f, 0x9e3779b1) >>> 16;
+  return Math.imul(word & 0x5f5f5f, 0x9e3779b1) >>> 14;
 }
 
 /** The next of every second position whose bucket is used. Four at a time, in a loop with no calls, halves the time. */
@@ -81,6 +81,12 @@ export class SecretHints {
       for (const fourth of text.length > 3 ? [bytes[3]] : ANY_BYTE)
         this.#add(bytes[1] | (bytes[2] << 8) | (fourth << 16), shifted);
     }
+  }
+
+  /** Clears the entries of `mask` whose records, which lie between the `bounds`, can hold none. */
+  sieve(slice: Slice, bounds: Uint32Array, mask: Uint8Array): void {
+    for (let at = 0; at < mask.length; at++)
+      if (mask[at] === 1 && !this.isIn(slice, bounds[at], bounds[at + 1])) mask[at] = 0;
   }
 
   isIn(slice: Slice, start: number, end: number): boolean {

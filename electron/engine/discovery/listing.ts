@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { LIVE_FILE_MS, type ListedSource, type ListingPage } from "../../../shared/discovery.ts";
+import { Pace } from "../pace.ts";
 import { statsOf } from "../sources/bytes.ts";
 import type { Candidate } from "./walker.ts";
 
@@ -31,7 +31,6 @@ const RECENT_MS = 3_600_000;
 /** After a look, the disk is left alone for this many times as long as it took. */
 const REST_FACTOR = 50;
 const MIN_REST_MS = 500;
-const SLICE_MS = 10;
 /** How long one answer may spend reading heads for its filter, and again for its rows. */
 const READING_SLICE_MS = 40;
 /** A file that has grown past this has a head that will not change. */
@@ -159,16 +158,14 @@ export class Listing {
     const startedAt = performance.now();
     const recentSince = Date.now() - RECENT_MS;
     const found = new Map<string, Entry>();
-    let yieldAt = startedAt + SLICE_MS;
+    const pace = new Pace();
     for (const candidate of this.#origin.candidates(isThorough)) {
       if (found.has(candidate.path)) continue;
       const known = this.#byPath.get(candidate.path);
       const isAtRest = known && !isThorough && known.modifiedAt < recentSince && !isSharedFile(known);
       const entry = isAtRest ? known : this.#measured(candidate, known);
       if (entry) found.set(entry.path, entry);
-      if (isAtRest || performance.now() < yieldAt) continue;
-      await setImmediate();
-      yieldAt = performance.now() + SLICE_MS;
+      if (!isAtRest && pace.isPauseDue) await pace.pause();
     }
     this.#byPath = found;
     this.#entries = [...found.values()].sort((a, b) => b.modifiedAt - a.modifiedAt);

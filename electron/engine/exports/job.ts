@@ -1,10 +1,10 @@
 import { randomUUID } from "node:crypto";
 import { parse } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { ExportRequest, ExportStatus } from "../../../shared/exports.ts";
 import { isUrl } from "../../../shared/model/address.ts";
 import { InputError, messageOf } from "../../../shared/model/limits.ts";
 import type { Engine } from "../engine.ts";
+import { Pace } from "../pace.ts";
 import { rootOf } from "../pages/conversations.ts";
 import type { Reader } from "../pages/reader.ts";
 import type { Session } from "../session.ts";
@@ -14,8 +14,6 @@ import { View } from "../views/view.ts";
 import type { ExportedRow, Exporter, Material, Origin } from "./exporter.ts";
 import { writeWhole } from "./whole-file.ts";
 
-/** After this long or this much, the text so far is handed on and other questions get their turn. */
-const SLICE_MS = 6;
 const SLICE_LENGTH = 1 << 18;
 
 export function readerOf(session: Session, source: number): Reader {
@@ -82,15 +80,14 @@ export class ExportJob {
   async *#text(): AsyncGenerator<Uint8Array> {
     const material = await this.#gather();
     let pending = "";
-    let sliceEnd = performance.now() + SLICE_MS;
+    const pace = new Pace();
     for (const piece of this.#exporter.write(material)) {
       pending += piece;
-      if (pending.length < SLICE_LENGTH && performance.now() < sliceEnd) continue;
+      if (pending.length < SLICE_LENGTH && !pace.isPauseDue) continue;
       yield this.#counted(pending);
-      await setImmediate();
+      await pace.pause();
       this.#check(material.origins);
       pending = "";
-      sliceEnd = performance.now() + SLICE_MS;
     }
     yield this.#counted(pending);
   }

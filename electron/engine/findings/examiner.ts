@@ -1,14 +1,13 @@
-import { setImmediate } from "node:timers/promises";
 import type { EventIndex } from "../../../shared/model/event-index.ts";
 import type { StepIndex } from "../../../shared/model/tables.ts";
 import { rulesFor } from "../../../shared/rules/index.ts";
 import type { Rule } from "../../../shared/rules/rule.ts";
+import { Pace } from "../pace.ts";
 import { Reader } from "../pages/reader.ts";
 import type { Store } from "../sources/store.ts";
 import { Diagnosis, type Finding } from "./diagnosis.ts";
 import { Seeker } from "./seeker.ts";
 
-const SLICE_MS = 5;
 const CLOCK_INTERVAL = 64;
 
 /** Runs the rules over one index. Each run starts afresh, so a source that was followed gives what one opened whole does. */
@@ -17,7 +16,7 @@ export class Examiner {
   readonly #store: Store;
   readonly #rules: Rule[];
   readonly #seeker: Seeker;
-  #yieldedAt = 0;
+  readonly #pace = new Pace();
 
   constructor(store: Store) {
     this.index = store.index;
@@ -76,10 +75,7 @@ export class Examiner {
 
   /** Lets a window's questions through, and says whether the work is still wanted. */
   async #breathe(): Promise<boolean> {
-    if (performance.now() - this.#yieldedAt > SLICE_MS) {
-      await setImmediate();
-      this.#yieldedAt = performance.now();
-    }
+    if (this.#pace.isPauseDue) await this.#pace.pause();
     return this.#store.index === this.index;
   }
 }

@@ -1,9 +1,9 @@
-import { setImmediate } from "node:timers/promises";
 import type { EventIndex } from "../../../shared/model/event-index.ts";
 import { Level } from "../../../shared/model/level.ts";
 import type { Row } from "../../../shared/model/tables.ts";
 import { fullMask, sieveIds, UNDECIDED } from "../../../shared/query/sieves.ts";
 import type { Rule } from "../../../shared/rules/rule.ts";
+import { Pace } from "../pace.ts";
 import type { Store } from "../sources/store.ts";
 import { inOrder } from "../workers/pool.ts";
 
@@ -34,10 +34,11 @@ export class Seeker {
     // The last records may still be being written, so they are read again.
     const from = Math.max(0, Math.min(this.#checkedTo, this.#index.events.length) - 2);
     this.#rows = this.#rows.filter((row) => row < from);
+    const pace = new Pace();
     for await (const { first, mask } of inOrder(this.#batches(from), BATCHES_AHEAD)) {
       for (let at = mask.indexOf(1); at >= 0; at = mask.indexOf(1, at + 1)) this.#rows.push(first + at);
       this.#checkedTo = first + mask.length;
-      await setImmediate();
+      if (pace.isPauseDue) await pace.pause();
     }
     return this.#rows;
   }

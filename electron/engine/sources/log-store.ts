@@ -1,5 +1,4 @@
 import { basename, relative } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import type { LogFormat } from "../../../shared/formats/format.ts";
 import { EventIndex } from "../../../shared/model/event-index.ts";
 import type { Fields } from "../../../shared/model/json.ts";
@@ -9,6 +8,7 @@ import type { Row } from "../../../shared/model/tables.ts";
 import { formatCount } from "../../../shared/model/units.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { parseRecord, trimRecord } from "../../../shared/scan/record.ts";
+import { Pace } from "../pace.ts";
 import { hasRegex, JOBS } from "../workers/jobs.ts";
 import type { Members } from "./files/members.ts";
 import { FirstReading } from "./first-reading.ts";
@@ -20,7 +20,6 @@ import { type Generation, Outcome, Strand, type StrandOwner } from "./strand.ts"
 
 const TEST_BATCH_BYTES = 4 << 20;
 const INLINE_TEST_BYTES = 1 << 20;
-const SLICE_MS = 20;
 
 /** A log, with the files that belong to it. Each is followed by name, and all are folded into one index. */
 export class LogStore implements Store {
@@ -90,13 +89,12 @@ export class LogStore implements Store {
     if (outcome === Outcome.Replaced) this.#judge.forget();
     if (outcome >= Outcome.Changed) this.#startOver(this.format);
     let isChanged = outcome !== Outcome.None;
-    for (let position = 0, yieldedAt = performance.now(); !signal.aborted; position++) {
+    for (let position = 0, pace = new Pace(); !signal.aborted; position++) {
       if (position === this.#strands.length && !(await this.#addMembers())) break;
       isChanged = (await this.#catchUp(this.#strands[position], progress)) || isChanged;
-      if (this.#strands.length === 1 || performance.now() - yieldedAt < SLICE_MS) continue;
+      if (this.#strands.length === 1 || !pace.isPauseDue) continue;
       if (isChanged) progress.advanced(this.#share());
-      await setImmediate();
-      yieldedAt = performance.now();
+      await pace.pause();
     }
     if (signal.aborted || !isChanged) return;
     const cursors = [...this.#cursors.values()];
@@ -153,8 +151,7 @@ export class LogStore implements Store {
     const { events } = this.index;
     const end = first + mask.length;
     if (end > events.length || end > this.#indexer.runs.of(first).endRow) return;
-    const offsets = new Float64Array(mask.length + 1);
-    for (let at = 0; at < mask.length; at++) offsets[at] = events.offsetOf(first + at);
+    const offsets = events.offsetsFrom(first, mask.length + 1);
     offsets[mask.length] = this.#endOf(end - 1);
     const { fd } = this.#fileOf(first);
     const job = { fd, format: this.format.id, terms, offsets, grammars: events.grammar.slice(first, end), mask };

@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { EventIndex } from "../../../shared/model/event-index.ts";
 import { messageOf } from "../../../shared/model/limits.ts";
 import { bisect, Positions } from "../../../shared/model/table.ts";
@@ -7,6 +6,7 @@ import { isEmpty } from "../../../shared/query/parse.ts";
 import { type Plan, planQuery, readsRecords } from "../../../shared/query/plan.ts";
 import { copyOf, fullMask, gather, type Mask, subtract } from "../../../shared/query/sieves.ts";
 import type { Query, Sought } from "../../../shared/query/syntax.ts";
+import { Pace } from "../pace.ts";
 import type { Source } from "../sources/source.ts";
 import type { Store } from "../sources/store.ts";
 import { inOrder } from "../workers/pool.ts";
@@ -14,7 +14,6 @@ import { testMasked } from "./masked-test.ts";
 
 const COLUMN_BATCH_ROWS = 1 << 16;
 const BATCHES_AHEAD = 8;
-const SLICE_MS = 12;
 const FIRST_NOTICE_MS = 20;
 const NOTICE_INTERVAL_MS = 200;
 
@@ -156,7 +155,7 @@ export class Matches {
     const { index } = store;
     this.#plan ??= planQuery(this.#query, store, this.#now);
     const startedAt = performance.now();
-    let yieldedAt = startedAt;
+    const pace = new Pace();
     let tellAt = startedAt + NOTICE_INTERVAL_MS;
     const ahead = readsRecords(this.#plan) ? BATCHES_AHEAD : 1;
     for await (const { first, mask, revisions } of inOrder(this.#batches(this.#plan, store, index), ahead)) {
@@ -169,13 +168,12 @@ export class Matches {
       this.#checkedTo = first + mask.length;
       // Each notice makes a window draw, with time that the search could use. Only the first matches cannot wait.
       if (hadNone && this.#rows.length > 0) tellAt = Math.min(tellAt, startedAt + FIRST_NOTICE_MS);
-      if (performance.now() - yieldedAt < SLICE_MS) continue;
+      if (!pace.isPauseDue) continue;
       if (performance.now() >= tellAt) {
         tellAt = performance.now() + NOTICE_INTERVAL_MS;
         this.#onChange();
       }
-      await setImmediate();
-      yieldedAt = performance.now();
+      await pace.pause();
     }
   }
 

@@ -109,26 +109,40 @@ const MAX_GAP_BYTES = 16_384;
 /** Small enough to be searched while it is still in the processor's cache. */
 const BLOCK_BYTES = 1 << 18;
 
+/** The end of the records from `first` on that are read in one go. */
+function endOfBlock(offsets: Float64Array, mask: Uint8Array, first: number): number {
+  let end = first + 1;
+  for (let next = end; next < mask.length; next++) {
+    if (offsets[next] - offsets[end] >= MAX_GAP_BYTES || offsets[next] - offsets[first] >= BLOCK_BYTES) break;
+    if (mask[next] === 1) end = next + 1;
+  }
+  return end;
+}
+
+function boundsOf(offsets: Float64Array, first: number, end: number): Uint32Array {
+  const bounds = new Uint32Array(end - first + 1);
+  for (let at = 0; at < bounds.length; at++) bounds[at] = offsets[first + at] - offsets[first];
+  return bounds;
+}
+
+/** One search is many jobs. */
+let lastSearch = { key: "", tests: [] as BlockTest[] };
+
+function testsFor(terms: Sought[], format: string): BlockTest[] {
+  const key = JSON.stringify([terms, format]);
+  if (key !== lastSearch.key)
+    lastSearch = { key, tests: terms.map((term) => new BlockTest(term, formatById(format) as LogFormat)) };
+  return lastSearch.tests;
+}
+
 function test({ fd, format, terms, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
-  const tests = terms.map((term) => new BlockTest(term, formatById(format) as LogFormat));
+  const tests = testsFor(terms, format);
   guardedBy(terms, () => {
     for (let first = mask.indexOf(1); first >= 0; ) {
-      let end = first + 1;
-      for (
-        let next = end;
-        next < mask.length &&
-        offsets[next] - offsets[end] < MAX_GAP_BYTES &&
-        offsets[next] - offsets[first] < BLOCK_BYTES;
-        next++
-      ) {
-        if (mask[next] === 1) end = next + 1;
-      }
-      const bounds = new Uint32Array(end - first + 1);
-      for (let at = 0, base = offsets[first]; at < bounds.length; at++) bounds[at] = offsets[first + at] - base;
-      const { buffer } = readRange(fd, offsets[first], offsets[end]);
+      const end = endOfBlock(offsets, mask, first);
       runAny(tests, {
-        bytes: buffer,
-        bounds,
+        bytes: readRange(fd, offsets[first], offsets[end]).buffer,
+        bounds: boundsOf(offsets, first, end),
         grammars: grammars.subarray(first, end),
         mask: mask.subarray(first, end),
       });

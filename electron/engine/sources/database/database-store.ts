@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import type { DatabaseFormat } from "../../../../shared/formats/format.ts";
 import { DATABASE_FORMATS } from "../../../../shared/formats/index.ts";
@@ -9,7 +8,7 @@ import { addOutline } from "../../../../shared/model/outline.ts";
 import type { Row, StepIndex } from "../../../../shared/model/tables.ts";
 import type { Work } from "../../../../shared/model/work.ts";
 import type { Sought } from "../../../../shared/query/syntax.ts";
-import { paced, SLICE_MS } from "../../pace.ts";
+import { Pace, paced } from "../../pace.ts";
 import { guardedBy } from "../../workers/jobs.ts";
 import { realPathOf } from "../bytes.ts";
 import type { Place, Progress, Store } from "../store.ts";
@@ -86,7 +85,7 @@ export class DatabaseStore implements Store {
     const stored = new Map<number, Stored>();
     let isChanged = isFirstRead || listed.length !== this.#stored.size;
     let budget = RECHECKED_BYTES;
-    let yieldedAt = performance.now();
+    const pace = new Pace();
     let shown = 0;
     for (const [position, { rowid, signature }] of listed.entries()) {
       let entry = this.#stored.get(rowid);
@@ -101,16 +100,15 @@ export class DatabaseStore implements Store {
         }
       }
       if (entry) stored.set(rowid, entry);
-      if (performance.now() - yieldedAt < SLICE_MS) continue;
+      if (!pace.isPauseDue) continue;
       // Showing what there is each time it has doubled costs no more than showing it all once more.
       if (isFirstRead && stored.size > shown * 2) {
         shown = stored.size;
         await paced(this.#rebuild(stored, progress, position / listed.length), isWanted);
       }
       if (isFirstRead) progress.advanced(position / listed.length);
-      await setImmediate();
+      await pace.pause();
       if (!isWanted()) return;
-      yieldedAt = performance.now();
     }
     if (isChanged) await paced(this.#rebuild(stored, progress, 1), isWanted);
     if (isWanted()) this.#version = version;
