@@ -140,7 +140,7 @@ export class Timelines implements Protocol.TimelineApi {
     if (term?.type !== "regex") throw new InputError("this is not a /regex/");
     const pattern = new RegExp(term.source, `${term.flags}g`);
     const ranges: [number, number][][] = [];
-    guardedBy([term], () => {
+    guardedBy(term, () => {
       for (const text of texts) ranges.push(rangesOf(pattern, text));
     });
     return ranges;

@@ -35,7 +35,9 @@ function keepFound(mask: Uint8Array, found: Uint8Array, grammars: Uint8Array, ne
   for (let at = 0; at < mask.length; at++) if (needsNeedle[grammars[at]]) mask[at] &= found[at];
 }
 
-let secretHints: SecretHints | undefined;
+function hasColour({ bytes, bounds, mask }: Block): boolean {
+  return bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
+}
 
 /** Tests one term on blocks of records. Searching the bytes first spares nearly all of them being decoded or parsed. */
 export class BlockTest {
@@ -43,6 +45,7 @@ export class BlockTest {
   readonly #matches: ReturnType<typeof recordTest>;
   readonly #needles: Needle[];
   readonly #hints: SecretHints | undefined;
+  readonly #hasPhrases: boolean;
   /** Whether finding a needle settles it. */
   readonly #isExact: boolean;
   /** By a record's grammar: whether it must hold a needle to match. */
@@ -58,7 +61,8 @@ export class BlockTest {
     const isSeekable = term.type === "text" && !/İ|i\u0307/.test(term.text);
     const texts = isSeekable ? spellingsOf(term.text) : clue ? [clue] : [];
     this.#needles = texts.filter(Boolean).map((text) => new Needle(text));
-    if (term.type === "leak") this.#hints = secretHints ??= new SecretHints();
+    if (term.type === "leak") this.#hints = new SecretHints(term.phrases);
+    this.#hasPhrases = term.type === "leak" && term.phrases.length > 0;
     this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
     this.#needsNeedle = [undefined, ...format.grammars].map(
       (grammar) => term.type === "text" || grammar?.impliedKeys !== undefined,
@@ -68,13 +72,14 @@ export class BlockTest {
   run(block: Block): void {
     const chunk = new Slice(block.bytes);
     if (this.#needles.length > 0) this.#sieveByNeedles(chunk, block);
-    this.#hints?.sieve(chunk, block.bounds, block.mask);
+    // A colour code may stand in the middle of a phrase.
+    if (!(this.#hasPhrases && hasColour(block))) this.#hints?.sieve(chunk, block.bounds, block.mask);
     if (!this.#isExact) this.#sieveByText(chunk, block);
   }
 
   #sieveByNeedles(chunk: Slice, block: Block): void {
-    const { bytes, bounds, grammars, mask } = block;
-    const hasEscapes = bytes.subarray(bounds[0], bounds[mask.length]).includes(Byte.Escape);
+    const { bounds, grammars, mask } = block;
+    const hasEscapes = hasColour(block);
     const found = new Uint8Array(mask.length);
     for (const needle of this.#needles) this.#find(needle, chunk, bounds, mask, hasEscapes, found);
     keepFound(mask, found, grammars, this.#needsNeedle);
@@ -122,15 +127,4 @@ export class BlockTest {
     const text = this.#cleaner.clean(chunk, start, chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end);
     return needle.indexIn(text, text.start, text.end) >= 0;
   }
-}
-
-/** Keeps the records that pass any of the tests. */
-export function runAny([first, ...others]: BlockTest[], block: Block): void {
-  const masks = others.map((test) => {
-    const mask = block.mask.slice();
-    test.run({ ...block, mask });
-    return mask;
-  });
-  first.run(block);
-  for (const mask of masks) for (let at = mask.indexOf(1); at >= 0; at = mask.indexOf(1, at + 1)) block.mask[at] = 1;
 }

@@ -86,7 +86,12 @@ interface LazyRecord {
 }
 
 export function recordTest(term: Sought, payloadKey: string | undefined): (record: LazyRecord) => boolean {
-  if (term.type === "leak") return (record) => findLeaks(record.text()).length > 0;
+  if (term.type === "leak") {
+    return (record) => {
+      const text = record.text();
+      return term.phrases.some((phrase) => text.includes(phrase)) || findLeaks(text).length > 0;
+    };
+  }
   if (term.type === "field") {
     const matches = fieldsTest(term, payloadKey);
     return (record) => matches(record.fields());

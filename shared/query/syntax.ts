@@ -32,8 +32,8 @@ export interface FieldTerm extends Span {
 
 export type Term = TextTerm | RegexTerm | FieldTerm;
 
-/** What a record can be tested for: a term of a query, or a secret in the clear. */
-export type Sought = Term | { type: "leak" };
+/** What a record can be tested for: a term of a query, or a secret in the clear, and with it any of some exact phrases. */
+export type Sought = Term | { type: "leak"; phrases: string[] };
 
 /** A tree of terms. An `and` of nothing matches every event. */
 export type Logic<Leaf> = Leaf | { type: "and" | "or"; parts: Logic<Leaf>[] } | { type: "not"; part: Logic<Leaf> };

@@ -10,10 +10,7 @@ export const leakedSecret: Rule = {
   id: "leaked_secret",
   title: "Secret in the clear",
   severity: "warn",
-  seeks: {
-    term: { type: "leak" },
-    isIn: (kind, { kindsWithoutText }) => !kindsWithoutText?.includes(kind),
-  },
+  seeks: { isIn: (kind, { kindsWithoutText }) => !kindsWithoutText?.includes(kind) },
   *find(source, matches) {
     for (const row of matches) {
       const [leak] = findLeaks(withoutEscapes(source.raw(row)));

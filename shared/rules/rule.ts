@@ -2,7 +2,6 @@ import type { Format } from "../formats/format.ts";
 import type { Fields } from "../model/json.ts";
 import type { SourceReader, StepView } from "../model/step-view.ts";
 import type { Row, StepIndex } from "../model/tables.ts";
-import type { Sought } from "../query/syntax.ts";
 
 /** Least grave first. */
 export const SEVERITIES = ["notice", "warn", "error"] as const;
@@ -53,8 +52,11 @@ export interface Rule {
   severity: Severity;
   /** Rules that say the same less exactly, and keep quiet about the steps that this one names. */
   replaces?: readonly string[];
-  /** For a rule that reads text: what to look for, and in which kinds of event. `find` is given the rows that have what any rule seeks. */
-  seeks?: { term: Sought; isIn(kind: string, format: Format): boolean };
+  /**
+   * For a rule that reads text: in which kinds of event, and for what if not for secrets. A phrase is exact, in ASCII that
+   * JSON does not escape. All is sought in one pass, so `find` is given the rows that have what any rule seeks.
+   */
+  seeks?: { phrase?: string; isIn(kind: string, format: Format): boolean };
   /**
    * In source order. It runs again whenever the source changes, so it works from the index wherever it can. One that
    * reads many records gives undefined for each that it passes over, so that it can be paused.

@@ -73,8 +73,9 @@ export class SecretHints {
   /** The hashes of names that were judged, negative for a sensitive one. */
   readonly #verdicts = new Float64Array(REMEMBERED_NAMES);
 
-  constructor() {
-    for (const text of [...SHAPE_HINTS, ...SENSITIVE_PARTS]) {
+  /** `others` are found along the way, at no further cost. */
+  constructor(others: readonly string[] = []) {
+    for (const text of [...SHAPE_HINTS, ...SENSITIVE_PARTS, ...others]) {
       const bytes = encodeText(text);
       const [whole, shifted] = [0, 1].map((shift) => ({ bytes, isName: SENSITIVE_PARTS.includes(text), shift }));
       this.#add(bytes[0] | (bytes[1] << 8) | (bytes[2] << 16), whole);

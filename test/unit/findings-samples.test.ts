@@ -107,6 +107,11 @@ describe("Avocado", () => {
     expect(Object.keys(lines)).toEqual(expect.arrayContaining(["request_without_end", "repair_worked", "no_fallback"]));
   });
 
+  test("a merged prompt is found though grep has coloured a part of its joint", async () => {
+    const coloured = textOf("avocado/chat-telemetry.ndjson").replaceAll("rificat", "\x1b[01;31mrificat\x1b[m");
+    expect(linesByRule(await findingsAt(fileWith(coloured))).clarification_merged).toEqual([22, 48, 70, 203, 482]);
+  });
+
   test("the server log has the same requests, and what only it records", async () => {
     const findings = await findingsAt(fixture("avocado/server.log"));
     expect(failures(findings).reduce((sum, { count }) => sum + count, 0)).toBe(17);

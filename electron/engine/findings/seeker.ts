@@ -46,7 +46,7 @@ export class Seeker {
   *#batches(from: Row): Generator<Promise<{ first: Row; mask: Uint8Array }>> {
     const store = this.#store;
     const { events, symbols } = this.#index;
-    const terms = this.#seeks.map(({ term }) => term);
+    const phrases = this.#seeks.flatMap(({ phrase }) => phrase ?? []);
     const isSought = (kind: number): boolean => this.#seeks.some(({ isIn }) => isIn(symbols.texts[kind], store.format));
     const { length } = events;
     const verdicts = new Uint8Array(symbols.texts.length).fill(UNDECIDED);
@@ -55,7 +55,7 @@ export class Seeker {
       sieveIds(batch.mask, events.kind.subarray(first), verdicts, isSought);
       markWarnings(batch.mask, events.level.subarray(first));
       yield batch.mask.includes(1)
-        ? store.test(terms, first, batch.mask, "any").then(() => batch)
+        ? store.test({ type: "leak", phrases }, first, batch.mask, "any").then(() => batch)
         : Promise.resolve(batch);
       first += batch.mask.length;
     }

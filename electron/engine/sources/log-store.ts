@@ -147,16 +147,16 @@ export class LogStore implements Store {
     return first + bisect(count, (at) => events.offsetOf(first + at) - events.offsetOf(first) > TEST_BATCH_BYTES);
   }
 
-  async test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>, threads: Threads = "workers"): Promise<void> {
+  async test(term: Sought, first: Row, mask: Uint8Array<ArrayBuffer>, threads: Threads = "workers"): Promise<void> {
     const { events } = this.index;
     const end = first + mask.length;
     if (end > events.length || end > this.#indexer.runs.of(first).endRow) return;
     const offsets = events.offsetsFrom(first, mask.length + 1);
     offsets[mask.length] = this.#endOf(end - 1);
     const { fd } = this.#fileOf(first);
-    const job = { fd, format: this.format.id, terms, offsets, grammars: events.grammar.slice(first, end), mask };
+    const job = { fd, format: this.format.id, term, offsets, grammars: events.grammar.slice(first, end), mask };
     // A regex may take its time, and must not take this thread's.
-    const isQuick = offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES && !terms.some(hasRegex);
+    const isQuick = offsets[mask.length] - offsets[0] < INLINE_TEST_BYTES && !hasRegex(term);
     const { pool } = this.#scanning;
 
     mask.set(

@@ -45,7 +45,7 @@ export interface Store {
   markerAt(row: Row): string | null;
   /** Where a batch of rows to test should end, so that it is a moment's work. */
   batchEnd(first: Row): Row;
-  /** Clears the entries of `mask`, which stands for the rows from `first` on, whose records match none of the terms. */
-  test(terms: Sought[], first: Row, mask: Uint8Array<ArrayBuffer>, threads?: Threads): Promise<void>;
+  /** Clears the entries of `mask`, which stands for the rows from `first` on, whose records do not match. */
+  test(term: Sought, first: Row, mask: Uint8Array<ArrayBuffer>, threads?: Threads): Promise<void>;
   close(): void;
 }

@@ -7,10 +7,7 @@ import { withoutEscapes } from "../../../shared/scan/clean.ts";
 import { HIDDEN } from "../../../shared/secrets/mask.ts";
 import { MAY_BE_MASKED, maskedFields, maskedRaw } from "../pages/masked-record.ts";
 import type { Store } from "../sources/store.ts";
-
-function isRegex(term: Sought): boolean {
-  return term.type === "regex" || (term.type === "field" && term.regex !== undefined);
-}
+import { hasRegex } from "../workers/jobs.ts";
 
 /**
  * Whether a record that matches a term does so whatever its secrets are. A literal must match around them. A regex
@@ -37,16 +34,16 @@ function isMatchOwedToNoSecret(store: Store, term: Sought): (row: Row) => boolea
 
 /** For a caller who must not learn a secret, and could otherwise guess it letter by letter from what matches. */
 export async function testMasked(store: Store, term: Sought, first: Row, mask: Uint8Array<ArrayBuffer>): Promise<void> {
-  if (isRegex(term)) {
+  if (hasRegex(term)) {
     // A regex that runs out of time on one guess only would tell as much as a match.
     const leaking = copyOf(mask);
-    await store.test([{ type: "leak" }], first, leaking, "any");
+    await store.test({ type: "leak", phrases: [] }, first, leaking, "any");
     subtract(mask, leaking);
   }
-  await store.test([term], first, mask);
+  await store.test(term, first, mask);
   // Masking a record is slow, and the workers can tell that most have nothing to mask.
   const doubtful = copyOf(mask);
-  if (doubtful.includes(1)) await store.test([MAY_BE_MASKED], first, doubtful);
+  if (doubtful.includes(1)) await store.test(MAY_BE_MASKED, first, doubtful);
   const isKept = isMatchOwedToNoSecret(store, term);
   for (let at = doubtful.indexOf(1); at >= 0; at = doubtful.indexOf(1, at + 1)) if (!isKept(first + at)) mask[at] = 0;
 }

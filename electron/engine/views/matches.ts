@@ -183,7 +183,7 @@ export class Matches {
     index: EventIndex,
   ): Generator<Promise<{ first: Row; mask: Mask; revisions: number }>> {
     const test: TermTest = (term, ...batch) =>
-      this.#isMasked ? testMasked(store, term, ...batch) : store.test([term], ...batch);
+      this.#isMasked ? testMasked(store, term, ...batch) : store.test(term, ...batch);
     for (let first = this.#checkedTo; store.index === index && first < index.events.length; ) {
       const end = readsRecords(plan) ? store.batchEnd(first) : Math.min(first + COLUMN_BATCH_ROWS, index.events.length);
       const batch = { first, mask: fullMask(end - first), revisions: index.revisions.length };

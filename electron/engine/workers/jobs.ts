@@ -3,7 +3,7 @@ import { Script } from "node:vm";
 import type { LogFormat } from "../../../shared/formats/format.ts";
 import { formatById } from "../../../shared/formats/index.ts";
 import { InputError } from "../../../shared/model/limits.ts";
-import { BlockTest, runAny } from "../../../shared/query/block-test.ts";
+import { BlockTest } from "../../../shared/query/block-test.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
 import { type Batch, Scanner } from "../../../shared/scan/scanner.ts";
 import { Byte, PADDING, WORKBENCH, WORKBENCH_BYTES } from "../../../shared/scan/slice.ts";
@@ -32,8 +32,7 @@ export interface ScanJob extends Stretch {
 export interface TestJob {
   fd: number;
   format: string;
-  /** A record passes if it has any of them. */
-  terms: Sought[];
+  term: Sought;
   /** Where each record starts in the file, and then where the last one ends. */
   offsets: Float64Array;
   grammars: Uint8Array;
@@ -91,8 +90,8 @@ export function hasRegex(term: Sought): boolean {
 }
 
 /** A user's regex may backtrack for ever, and only the time limit of a script can stop it. */
-export function guardedBy(terms: Sought[], work: () => void): void {
-  if (!terms.some(hasRegex)) {
+export function guardedBy(term: Sought, work: () => void): void {
+  if (!hasRegex(term)) {
     work();
     return;
   }
@@ -125,22 +124,24 @@ function boundsOf(offsets: Float64Array, first: number, end: number): Uint32Arra
   return bounds;
 }
 
-/** One search is many jobs. */
-let lastSearch = { key: "", tests: [] as BlockTest[] };
+/** One search is many jobs for each of its terms. */
+const blockTests = new Map<string, BlockTest>();
+const MAX_KEPT_TESTS = 16;
 
-function testsFor(terms: Sought[], format: string): BlockTest[] {
-  const key = JSON.stringify([terms, format]);
-  if (key !== lastSearch.key)
-    lastSearch = { key, tests: terms.map((term) => new BlockTest(term, formatById(format) as LogFormat)) };
-  return lastSearch.tests;
+function testFor(term: Sought, format: string): BlockTest {
+  const key = JSON.stringify([term, format]);
+  const blockTest = blockTests.get(key) ?? new BlockTest(term, formatById(format) as LogFormat);
+  if (blockTests.size === MAX_KEPT_TESTS) blockTests.clear();
+  blockTests.set(key, blockTest);
+  return blockTest;
 }
 
-function test({ fd, format, terms, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
-  const tests = testsFor(terms, format);
-  guardedBy(terms, () => {
+function test({ fd, format, term, offsets, grammars, mask }: TestJob): Uint8Array<ArrayBuffer> {
+  const blockTest = testFor(term, format);
+  guardedBy(term, () => {
     for (let first = mask.indexOf(1); first >= 0; ) {
       const end = endOfBlock(offsets, mask, first);
-      runAny(tests, {
+      blockTest.run({
         bytes: readRange(fd, offsets[first], offsets[end]).buffer,
         bounds: boundsOf(offsets, first, end),
         grammars: grammars.subarray(first, end),

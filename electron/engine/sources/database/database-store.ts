@@ -152,10 +152,10 @@ export class DatabaseStore implements Store {
     return Math.min(first + TEST_BATCH_ROWS, this.index.events.length);
   }
 
-  async test(terms: Sought[], first: Row, mask: Uint8Array): Promise<void> {
-    const passes = this.#records.testFor(terms);
+  async test(term: Sought, first: Row, mask: Uint8Array): Promise<void> {
+    const passes = this.#records.testFor(term);
     const wanted = mask.subarray(0, Math.max(0, this.index.events.length - first));
-    guardedBy(terms, () => {
+    guardedBy(term, () => {
       for (const at of wanted.keys()) if (wanted[at] === 1) wanted[at] = Number(passes(...this.#locate(first + at)));
     });
   }

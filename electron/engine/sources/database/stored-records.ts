@@ -34,7 +34,10 @@ function storedTest(term: Sought): (record: StoredRecord) => boolean {
   const matches = recordTest(term, undefined);
   return (record) => {
     const text = term.type === "field" ? "" : textOf(record);
-    return (term.type !== "leak" || mayHoldSecret(text)) && matches({ text: () => text, fields: () => record.fields });
+    return (
+      (term.type !== "leak" || term.phrases.length > 0 || mayHoldSecret(text)) &&
+      matches({ text: () => text, fields: () => record.fields })
+    );
   };
 }
 
@@ -70,15 +73,14 @@ export class StoredRecords {
     return textOf(this.at(version, position));
   }
 
-  /** Whether a record has any of the terms. */
-  testFor(terms: Sought[]): (version: Version | undefined, position: number) => boolean {
-    const tests = terms.map(storedTest);
-    const known = this.#verdictsOn(JSON.stringify(terms));
+  testFor(term: Sought): (version: Version | undefined, position: number) => boolean {
+    const passes = storedTest(term);
+    const known = this.#verdictsOn(JSON.stringify(term));
     return (version, position) => {
       if (!version) return false;
       const verdicts = known.get(version) ?? new Uint8Array(version.outline.events.length);
       known.set(version, verdicts);
-      verdicts[position] ||= tests.some((test) => test(this.at(version, position))) ? Verdict.Passes : Verdict.Fails;
+      verdicts[position] ||= passes(this.at(version, position)) ? Verdict.Passes : Verdict.Fails;
       return verdicts[position] === Verdict.Passes;
     };
   }

@@ -8,7 +8,7 @@ export const clarificationMerged: Rule = {
   id: "clarification_merged",
   title: "Earlier prompt carried over",
   severity: "notice",
-  seeks: { term: { type: "text", text: JOINT }, isIn: (kind) => kind === "received" },
+  seeks: { phrase: JOINT, isIn: (kind) => kind === "received" },
   *find(source, matches) {
     for (const row of matches) {
       const { phase, promptExcerpt, promptHash } = source.fields(row);
