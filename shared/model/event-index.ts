@@ -1,3 +1,4 @@
+import type { Draft, Tallies } from "./draft.ts";
 import { HashIndex } from "./hash-index.ts";
 import type { Level } from "./level.ts";
 import { type ReportedUsage, Status, StepFlag, StepKind } from "./step.ts";
@@ -26,12 +27,10 @@ const MAX_ELAPSED_MS = 365 * DAY_MS;
 export type Name = string | SymbolId;
 
 /** All of an index but its columns, as plain data. */
-export interface IndexFacts {
+export interface IndexFacts extends Tallies {
   texts: string[];
   conversations: Map<SymbolId, StepIndex>;
-  unparsed: number;
-  asides: number;
-  hasBareTimes: boolean;
+  draft: Draft | undefined;
   /** For each of `parts`. */
   sizes: number[];
 }
@@ -57,7 +56,7 @@ export class EventIndex {
   /** Tables that a format keeps for itself. */
   readonly #ownTables = new Map<new () => Table, Table>();
   readonly #stepsByKey = new HashIndex();
-  #undo: (() => void)[] | undefined;
+  #draft: Draft | undefined;
 
   constructor(symbols: Symbols = new Symbols(), events: EventTable = new EventTable()) {
     this.symbols = symbols;
@@ -67,8 +66,9 @@ export class EventIndex {
   }
 
   /** Its columns are still to be filled. */
-  static from({ texts, sizes, ...counted }: IndexFacts): EventIndex {
+  static from({ texts, sizes, draft, ...counted }: IndexFacts): EventIndex {
     const index = Object.assign(new EventIndex(new Symbols(texts)), counted);
+    index.#draft = draft;
     for (const [at, part] of index.parts.entries()) {
       if (part instanceof HashIndex) part.size = sizes[at];
       else part.adopt(sizes[at]);
@@ -82,9 +82,9 @@ export class EventIndex {
   }
 
   get facts(): IndexFacts {
-    const { symbols, conversations, unparsed, asides, hasBareTimes } = this;
+    const { symbols, conversations } = this;
     const sizes = this.parts.map((part) => (part instanceof HashIndex ? part.size : part.length));
-    return { texts: symbols.texts, conversations, unparsed, asides, hasBareTimes, sizes };
+    return { texts: symbols.texts, conversations, draft: this.#draft, sizes, ...this.#tallies };
   }
 
   /** Makes room for this many times what it holds, which spares the columns being copied as they grow. */
@@ -97,8 +97,7 @@ export class EventIndex {
   /** An index of the same events with no steps yet. This one's steps no longer fit them. */
   withoutSteps(): EventIndex {
     this.events.step.fill(NO_STEP, 0, this.events.length);
-    const { unparsed, asides, hasBareTimes } = this;
-    return Object.assign(new EventIndex(this.symbols, this.events), { unparsed, asides, hasBareTimes });
+    return Object.assign(new EventIndex(this.symbols, this.events), this.#tallies);
   }
 
   /** For a format that links its records once they are all there. A draft takes back added entries, but no changes. */
@@ -136,7 +135,7 @@ export class EventIndex {
   /** Files an event under a step. */
   attach(row: Row, step: StepIndex): void {
     const { events, steps } = this;
-    this.#undo?.push(events.snapshot(row));
+    if (this.#draft) this.#note(this.#draft, events, row);
     if (row < events.length - 1) this.revisions.push(row);
     events.step[row] = step;
     const conversation = steps.conversation[step];
@@ -287,7 +286,7 @@ export class EventIndex {
   }
 
   replaceUsage(entry: number, used: ReportedUsage): void {
-    this.#undo?.push(this.usage.snapshot(entry));
+    if (this.#draft) this.#note(this.#draft, this.usage, entry);
     this.usage.pricing[entry] = Pricing.Pending;
     this.#writeUsage(entry, used);
   }
@@ -316,8 +315,7 @@ export class EventIndex {
   /** Makes a step findable by the hash of its id. */
   remember(key: number, step: StepIndex): void {
     if (Number.isNaN(key)) return;
-    const before = this.#undo && this.recall(key);
-    if (before !== undefined) this.#undo?.push(() => this.#stepsByKey.set(key, before));
+    this.#draft?.keys.push([key, this.recall(key)]);
     this.#stepsByKey.set(key, step);
   }
 
@@ -325,28 +323,43 @@ export class EventIndex {
     return this.#stepsByKey.get(key);
   }
 
-  /** Until the returned function takes them back, changes are recorded. */
-  beginDraft(): () => void {
-    const tables = (): Table[] => [this.events, this.steps, this.usage, this.clues, ...this.#ownTables.values()];
-    const lengths = tables().map(({ length }) => length);
+  /** How many events are there for good. */
+  get settledEvents(): number {
+    return this.#draft?.lengths[0] ?? this.events.length;
+  }
+
+  /** Changes are recorded from now on, so that they can be taken back. */
+  beginDraft(): void {
+    const lengths = this.#tables.map(({ length }) => length);
+    this.#draft = { lengths, tallies: this.#tallies, entries: [], keys: [], conversations: [] };
+  }
+
+  dropDraft(): void {
+    if (!this.#draft) return;
+    const { lengths, tallies, entries, keys, conversations } = this.#draft;
+    this.#draft = undefined;
+    const tables = this.#tables;
+    for (const { table, position, values } of entries.toReversed()) tables[table].restore(position, values);
+    for (const [key, step] of keys.toReversed()) this.#stepsByKey.set(key, step);
+    for (const id of conversations) this.conversations.delete(id);
+    for (const [at, table] of tables.entries()) table.truncate(lengths[at] ?? 0);
+    Object.assign(this, tallies);
+    this.revisions.push(this.events.length);
+  }
+
+  get #tables(): Table[] {
+    return [this.events, this.steps, this.usage, this.clues, ...this.#ownTables.values()];
+  }
+
+  get #tallies(): Tallies {
     const { unparsed, asides, hasBareTimes } = this;
-    const undo: (() => void)[] = [];
-    this.#undo = undo;
-    return () => {
-      this.#undo = undefined;
-      for (const restore of undo.reverse()) restore();
-      for (const [at, table] of tables().entries()) table.truncate(lengths[at] ?? 0);
-      this.unparsed = unparsed;
-      this.asides = asides;
-      this.hasBareTimes = hasBareTimes;
-      this.revisions.push(this.events.length);
-    };
+    return { unparsed, asides, hasBareTimes };
   }
 
   #addConversation(id: SymbolId, row: Row): StepIndex {
     const root = this.open(StepKind.Conversation, NO_STEP, row, id);
     this.settle(root, Status.Unknown);
-    this.#undo?.push(() => this.conversations.delete(id));
+    this.#draft?.conversations.push(id);
     this.conversations.set(id, root);
     return root;
   }
@@ -356,6 +369,10 @@ export class EventIndex {
   }
 
   #willChange(step: StepIndex): void {
-    this.#undo?.push(this.steps.snapshot(step));
+    if (this.#draft) this.#note(this.#draft, this.steps, step);
+  }
+
+  #note({ entries }: Draft, table: Table, position: number): void {
+    entries.push({ table: this.#tables.indexOf(table), position, values: table.valuesAt(position) });
   }
 }

@@ -61,12 +61,12 @@ export abstract class Table {
     this.length = length;
   }
 
-  /** Returns a function that puts the entry back as it is now. */
-  snapshot(position: number): () => void {
-    const saved = columnsOf(this).map(({ column }) => column[position]);
-    return () => {
-      for (const [at, { column }] of columnsOf(this).entries()) column[position] = saved[at];
-    };
+  valuesAt(position: number): number[] {
+    return columnsOf(this).map(({ column }) => column[position]);
+  }
+
+  restore(position: number, values: readonly number[]): void {
+    for (const [at, { column }] of columnsOf(this).entries()) column[position] = values[at];
   }
 }
 

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import * as fc from "fast-check";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { DamagedEntry, OpenEntry, writeEntry } from "../../electron/engine/cache/entry.ts";
 import { IndexCache } from "../../electron/engine/cache/index-cache.ts";
@@ -72,6 +73,37 @@ describe.each([
     appendFileSync(path, bytes.subarray(cut));
     expect(await read(path)).toEqual({ answers: await uncached(path), isCached: true });
   });
+
+  test("is followed on from the cache, wherever its last record was cut", async () => {
+    const bytes = Buffer.from(textOf(name));
+    const whole = await uncached(fileWith(bytes));
+    const cuts = await fc.sample(fc.integer({ min: bytes.length >> 1, max: bytes.length - 1 }), {
+      seed: 7,
+      numRuns: 3,
+    });
+    for (const cut of cuts.flatMap((at) => [at, bytes.indexOf("\n", at)])) {
+      const path = fileWith(bytes.subarray(0, cut));
+      await setTimeout(30);
+      await read(path);
+      const log = await open(path);
+      appendFileSync(path, bytes.subarray(cut));
+      await log.source.refresh();
+      expect(log.everything()).toEqual(whole);
+      await log.close();
+    }
+  });
+});
+
+test("a log whose last record may gain lines opens without its columns", async () => {
+  useCache({ isLazy: true });
+  const path = fileWith(textOf("chatty/logs/desktop-faults.log") + chatty("INFO", "chatty", "Done"));
+  await setTimeout(30);
+  await read(path);
+  const column = vi.spyOn(OpenEntry.prototype, "column");
+  const log = await open(path);
+  expect(column).not.toHaveBeenCalled();
+  expect(log.everything()).toEqual(await uncached(path));
+  expect(column).toHaveBeenCalled();
 });
 
 describe("is not trusted", () => {
@@ -165,7 +197,6 @@ test("what was used longest ago makes room", async () => {
   expect([(await read(paths[0])).isCached, (await read(paths[1])).isCached]).toEqual([true, false]);
 });
 
-// A Chatty log's last record may gain lines, so its columns are needed while it is still being opened.
 test.each([
   ["tallow/faults.log", ""],
   ["chatty/logs/desktop-faults.log", chatty("INFO", "chatty", "Done")],

@@ -109,7 +109,7 @@ export class IndexCache {
   }
 
   /** Undefined unless every byte that the entry was made from is still there. `isCurrent` says that no more are. */
-  async load(subject: Subject, pool: WorkerPool): Promise<(Kept & { isCurrent: boolean }) | undefined> {
+  async load(subject: Subject, pool: WorkerPool): Promise<(Kept & { size: number; isCurrent: boolean }) | undefined> {
     let entry: OpenEntry<Facts> | undefined;
     try {
       const path = this.#pathOf(subject);
@@ -128,7 +128,7 @@ export class IndexCache {
       }
       if (isLazy) entry = undefined;
       utimesSync(path, new Date(), new Date());
-      return { index, ...progress, isCurrent };
+      return { index, ...progress, size, isCurrent };
     } catch {
       return undefined;
     } finally {

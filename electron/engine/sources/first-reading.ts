@@ -29,7 +29,7 @@ export class FirstReading {
   /** Undefined for a file that is not worth it, or whose text lies in a temporary one. */
   static of(generation: Generation, format: LogFormat, scanning: Scanning): FirstReading | undefined {
     const { file } = generation;
-    return file.isPlain && scanning.cache?.isWorthKeeping(file.size)
+    return file.isPlain && !format.link && scanning.cache?.isWorthKeeping(file.size)
       ? new FirstReading(generation, format, scanning)
       : undefined;
   }
@@ -37,18 +37,21 @@ export class FirstReading {
   async resume(format: LogFormat): Promise<{ indexer: Indexer; cursor: Cursor } | undefined> {
     const kept = await this.#scanning.cache?.load(this.#subject, this.#scanning.pool);
     if (!kept) return undefined;
-    const { index, isCurrent, ...progress } = kept;
+    const { index, isCurrent, size: keptSize, ...progress } = kept;
     const { size } = this.#subject;
     // An entry that had to be checked, though nothing was added, is written again to spare the next reader that.
-    this.#isKept = isCurrent || (size > progress.offset && size - progress.offset < size * STALE_SHARE);
-    const indexer = new Indexer(format, index, this.#scanning);
-    indexer.runs.add(this.#generation, 0, index.events.length, progress.offset);
-    return { indexer, cursor: { generation: this.#generation, ...progress } };
+    this.#isKept = isCurrent || (size > keptSize && size - progress.offset < size * STALE_SHARE);
+    const version = isCurrent ? this.#generation.file.version : undefined;
+    const cursor = { generation: this.#generation, version, ...progress };
+    return { indexer: Indexer.resumed(format, index, this.#scanning, cursor, keptSize), cursor };
   }
 
   /** The index must stay as it is until this resolves. */
-  async keep({ index }: Indexer, { offset, line, state, stretches = [] }: Cursor): Promise<void> {
-    if (!this.#isKept && index.events.length > 0)
-      await this.#scanning.cache?.save(this.#subject, { index, offset, line, state, stretches });
+  async keep(indexer: Indexer, cursor: Cursor): Promise<void> {
+    if (this.#isKept || indexer.index.events.length === 0) return;
+    // With the draft in it, the next reader need not load every column to add that.
+    indexer.draft([cursor]);
+    const { offset, line, state, stretches = [] } = cursor;
+    await this.#scanning.cache?.save(this.#subject, { index: indexer.index, offset, line, state, stretches });
   }
 }

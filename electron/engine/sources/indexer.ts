@@ -71,12 +71,23 @@ export class Indexer {
   readonly #folded: EventIndex;
   #linked: EventIndex | undefined;
   readonly #scanning: Scanning;
-  #dropDraft: (() => void) | undefined;
+  /** Set while the draft is up to date. */
+  #dropDraftRuns: (() => void) | undefined;
 
   constructor(format: LogFormat, index: EventIndex, scanning: Scanning) {
     this.format = format;
     this.#folded = index;
     this.#scanning = scanning;
+  }
+
+  /** Takes over an index of one file, with the draft that it had when the file was `size` bytes long. */
+  static resumed(format: LogFormat, index: EventIndex, scanning: Scanning, cursor: Cursor, size: number): Indexer {
+    const indexer = new Indexer(format, index, scanning);
+    const { settledEvents, events } = index;
+    indexer.runs.add(cursor.generation, 0, settledEvents, cursor.offset);
+    indexer.#dropDraftRuns = indexer.runs.beginDraft();
+    if (events.length > settledEvents) indexer.runs.add(cursor.generation, settledEvents, events.length, size);
+    return indexer;
   }
 
   get index(): EventIndex {
@@ -119,14 +130,10 @@ export class Indexer {
 
   /** Shows what the files end in, though more bytes may change it. The next reading takes it back. */
   draft(cursors: readonly Cursor[]): void {
-    this.#takeDraftBack();
+    if (this.#dropDraftRuns) return;
+    this.#dropDraftRuns = this.runs.beginDraft();
     const unsettled = cursors.filter(({ offset, generation }) => offset < generation.file.size);
-    const dropRows = unsettled.length > 0 ? this.#folded.beginDraft() : undefined;
-    const dropRuns = this.runs.beginDraft();
-    this.#dropDraft = () => {
-      dropRows?.();
-      dropRuns();
-    };
+    if (unsettled.length > 0) this.#folded.beginDraft();
     for (const cursor of unsettled) {
       const batch = this.#scanHere(cursor, cursor.generation.file.size);
       this.#fold({ ...cursor, state: structuredClone(cursor.state) }, batch, cursor.offset, "final");
@@ -184,13 +191,10 @@ export class Indexer {
     }
   }
 
-  #takeDraftBack(): void {
-    this.#dropDraft?.();
-    this.#dropDraft = undefined;
-  }
-
   #commit(cursor: Cursor, batch: Batch, base: number, rest: Rest): void {
-    this.#takeDraftBack();
+    this.#folded.dropDraft();
+    this.#dropDraftRuns?.();
+    this.#dropDraftRuns = undefined;
     this.#fold(cursor, batch, base, rest);
   }
 

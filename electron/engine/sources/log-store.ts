@@ -97,9 +97,7 @@ export class LogStore implements Store {
       await pace.pause();
     }
     if (signal.aborted || !isChanged) return;
-    const cursors = [...this.#cursors.values()];
-    if (cursors.some(({ offset, generation }) => offset < generation.file.size)) await this.#keeping;
-    this.#indexer.draft(cursors);
+    this.#indexer.draft([...this.#cursors.values()]);
     progress.advanced(1);
   }
 
@@ -216,7 +214,8 @@ export class LogStore implements Store {
       cursor.stretches = first && (cursor.stretches ?? []);
       const isPassed = !isNewest && file.isDecoded;
       const report = (): void => progress.advanced(this.#share());
-      await this.#indexer.catchUp(cursor, isPassed ? "final" : "later", progress.signal, report);
+      if (!first || cursor.version !== file.version)
+        await this.#indexer.catchUp(cursor, isPassed ? "final" : "later", progress.signal, report);
       if (!progress.signal.aborted) this.#keeping = first?.keep(this.#indexer, cursor);
       if (isPassed && !progress.signal.aborted) strand.reading++;
       if (!file.isDecoded) report();
