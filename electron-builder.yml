@@ -15,7 +15,7 @@ extraResources:
   - LICENSE
   - from: dist/THIRD-PARTY-LICENSES.md
     to: THIRD-PARTY-LICENSES.md
-# better-sqlite3 ships Node-API binaries for every platform.
+# The native libraries ship Node-API binaries. npm fetches xxhash's for this processor only, so build for no other.
 npmRebuild: false
 # The system loads the one and SQLite opens the other, and neither can see into an archive.
 asarUnpack:
@@ -58,8 +58,7 @@ linux:
   maintainer: Turnscope
   mimeTypes: [text/x-log]
 mac:
-  target:
-    - { target: dmg, arch: [arm64, x64] }
+  target: dmg
   category: public.app-category.developer-tools
   fileAssociations:
     - { ext: [log, json, db, sqlite], name: Log or database, role: Viewer, rank: Alternate }

@@ -1,15 +1,16 @@
 import { execFile, execFileSync, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { note } from "../support/logs.ts";
 import { connectMcp } from "../support/mcp.ts";
 import { openFromOutside } from "../support/outside.ts";
-import { copyOf, fixture, isolatedEnv, ROOT, scratchFolder } from "../support/scratch.ts";
+import { copyOf, fixture, isolatedEnv, ROOT, scratchFile, scratchFolder } from "../support/scratch.ts";
 
 const run = promisify(execFile);
 const FAULTS = fixture("tallow/faults.log");
@@ -71,6 +72,19 @@ describe.runIf(process.platform === "linux").each(cases)(
       await expect(turnscope("summary", "absent.log")).rejects.toMatchObject({ code: 2 });
       const { raw } = await connectMcp([FAULTS], env, [command]);
       expect((await raw("list_sources")).text).toContain("faults.log");
+    });
+
+    test("a large log is cached, and is still read if npm left out the checksum's optional binary", async () => {
+      const log = scratchFile();
+      writeFileSync(log, note("hay ".repeat(220)).repeat(80_000));
+      const summary = async () => {
+        const env = isOld ? withElectron() : withoutElectron();
+        const { records } = JSON.parse((await run(command, ["summary", log, "--json"], { env })).stdout);
+        return { records, isCached: existsSync(join(env.TURNSCOPE_HOME, "indexes")) };
+      };
+      expect(await summary()).toEqual({ records: 80_000, isCached: true });
+      for (const binary of globSync(join(prefix, "**/@node-rs/xxhash-*"))) rmSync(binary, { recursive: true });
+      expect(await summary()).toEqual({ records: 80_000, isCached: false });
     });
 
     test("a file opens in the app", async () => {

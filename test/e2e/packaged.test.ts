@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
@@ -32,11 +32,15 @@ describe.runIf(process.platform === "linux")("the packaged app", () => {
     await page.getByRole("tree", { name: "Trace" }).getByRole("treeitem").first().waitFor();
   });
 
-  test("reads and searches a log that takes worker threads", async () => {
+  test("reads, caches and searches a log that takes worker threads", async () => {
     const log = scratchFile();
-    writeFileSync(log, (note("hay ".repeat(20)).repeat(999) + note("needle")).repeat(300));
-    const { page, rowCount } = await open([log]);
+    writeFileSync(log, (note("hay ".repeat(55)).repeat(999) + note("needle")).repeat(300));
+    const env = isolatedEnv();
+    const { page, rowCount } = await open([log], env);
     await expect.poll(rowCount).toBe(300_000);
+    await expect
+      .poll(() => readdirSync(join(env.TURNSCOPE_HOME, "indexes")))
+      .toEqual([expect.stringMatching(/entry$/)]);
     await page.getByRole("combobox", { name: "Query" }).fill("needle");
     await expect.poll(rowCount).toBe(300);
   });
