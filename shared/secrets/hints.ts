@@ -12,27 +12,23 @@ interface Hint {
   shift: number;
 }
 
-/** One byte of each kind that the buckets tell apart. */
-const ANY_BYTE = Array.from({ length: 64 }, (_, at) => Byte.Space + at);
-const BUCKETS = 1 << 18;
+/** Of two ASCII bytes, it leaves what is the same in any case. */
+const PAIR = 0x5f5f;
 
-/** The same for three ASCII bytes in any case. The word's fourth byte is ignored. */
-function bucketOf(word: number): number {
-  return Math.imul(word & 0x5f5f5f, 0x9e3779b1) >>> 14;
-}
-
-/** The next of every second position whose bucket is used. Four at a time, in a loop with no calls, halves the time. */
-function nextUsed(view: DataView, groups: Uint8Array, from: number, end: number): number {
-  let at = from;
-  for (; at < end; at += 8) {
-    const used =
-      groups[bucketOf(view.getInt32(at, true))] |
-      groups[bucketOf(view.getInt32(at + 2, true))] |
-      groups[bucketOf(view.getInt32(at + 4, true))] |
-      groups[bucketOf(view.getInt32(at + 6, true))];
-    if (used !== 0) break;
+/**
+ * The next of every second position where a hint may stand. `followers` has a bit for each byte that may follow a pair,
+ * and a shift takes only the five low bits of that byte, which again ignores its case.
+ */
+function nextCandidate(view: DataView, followers: Int32Array, from: number, end: number): number {
+  let at = from | 0;
+  let word = view.getInt32(at, true);
+  while (at < end) {
+    const next = view.getInt32((at + 4) | 0, true);
+    if ((followers[word & PAIR] >> (word >> 16)) & 1) return at;
+    if ((followers[(word >> 16) & PAIR] >> next) & 1) return (at + 2) | 0;
+    word = next;
+    at = (at + 4) | 0;
   }
-  while (at < end && groups[bucketOf(view.getInt32(at, true))] === 0) at += 2;
   return at;
 }
 
@@ -67,8 +63,9 @@ const REMEMBERED_NAMES = 1024;
  * least three bytes long, so looking at three bytes at every second position meets each of them.
  */
 export class SecretHints {
-  readonly #groups = new Uint8Array(BUCKETS);
-  /** By the number that `#groups` has for a bucket. */
+  readonly #followers = new Int32Array(PAIR + 1);
+  /** For each pair, a position in `#hints`. */
+  readonly #groups = new Uint8Array(PAIR + 1);
   readonly #hints: Hint[][] = [[]];
   /** The hashes of names that were judged, negative for a sensitive one. */
   readonly #verdicts = new Float64Array(REMEMBERED_NAMES);
@@ -77,10 +74,7 @@ export class SecretHints {
   constructor(others: readonly string[] = []) {
     for (const text of [...SHAPE_HINTS, ...SENSITIVE_PARTS, ...others]) {
       const bytes = encodeText(text);
-      const [whole, shifted] = [0, 1].map((shift) => ({ bytes, isName: SENSITIVE_PARTS.includes(text), shift }));
-      this.#add(bytes[0] | (bytes[1] << 8) | (bytes[2] << 16), whole);
-      for (const fourth of text.length > 3 ? [bytes[3]] : ANY_BYTE)
-        this.#add(bytes[1] | (bytes[2] << 8) | (fourth << 16), shifted);
+      for (const shift of [0, 1]) this.#add({ bytes, isName: SENSITIVE_PARTS.includes(text), shift });
     }
   }
 
@@ -92,22 +86,23 @@ export class SecretHints {
 
   isIn(slice: Slice, start: number, end: number): boolean {
     const { view } = slice;
-    const groups = this.#groups;
-    for (let at = nextUsed(view, groups, start, end); at < end; at = nextUsed(view, groups, at + 2, end))
-      if (this.#isHintAt(slice, at, groups[bucketOf(view.getInt32(at, true))])) return true;
-    return false;
+    for (let at = start; ; at += 2) {
+      at = nextCandidate(view, this.#followers, at, end);
+      if (at >= end) return false;
+      if (this.#isHintAt(slice, at)) return true;
+    }
   }
 
-  #add(word: number, hint: Hint): void {
-    const hints = [...this.#hints[this.#groups[bucketOf(word)]], hint];
-    const known = this.#hints.findIndex(
-      (group) => group.length === hints.length && group.every((one, at) => one === hints[at]),
-    );
-    this.#groups[bucketOf(word)] = known >= 0 ? known : this.#hints.push(hints) - 1;
+  #add(hint: Hint): void {
+    const [first, second, third] = hint.bytes.subarray(hint.shift);
+    const pair = (first | (second << 8)) & PAIR;
+    this.#followers[pair] |= third === undefined ? -1 : 1 << third;
+    this.#groups[pair] ||= this.#hints.push([]) - 1;
+    this.#hints[this.#groups[pair]].push(hint);
   }
 
-  #isHintAt(slice: Slice, at: number, group: number): boolean {
-    const hints = this.#hints[group];
+  #isHintAt(slice: Slice, at: number): boolean {
+    const hints = this.#hints[this.#groups[slice.view.getUint16(at, true) & PAIR]];
     for (let next = 0; next < hints.length; next++) {
       const { bytes, isName, shift } = hints[next];
       const caseBit = isName ? 0x20 : 0;

@@ -1,14 +1,13 @@
 import { CLI } from "../support/scratch.ts";
 import { env, generated, MEGABYTES, pino, repeated } from "./inputs.ts";
-import { median, ms, report, runProcess } from "./measure.ts";
+import { inTurns, ms, report, runProcess } from "./measure.ts";
 
-const RUNS = 3;
+const RUNS = 5;
 const MAX_RATIO = 1.5;
 
 function againstSummary(what: string, { path }: { path: string }, isHeld: boolean) {
-  const time = (command: string) => runProcess([process.execPath, CLI, command, path, "--json"], env).ms;
-  const runs = Array.from({ length: RUNS }, () => [time("doctor"), time("summary")]);
-  const [doctor, summary] = [0, 1].map((side) => median(runs.map((run) => run[side])));
+  const time = (command: string) => () => runProcess([process.execPath, CLI, command, path, "--json"], env);
+  const [doctor, summary] = inTurns(RUNS, time("doctor"), time("summary"));
   report(
     `doctor, ${MEGABYTES} MB ${what}`,
     `${ms(doctor)}, summary ${ms(summary)}: ${(doctor / summary).toFixed(2)}x`,

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, openSync, type Stats } from "node:fs";
+import { closeSync, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { crc32 } from "node:zlib";
 import type { LogFormat } from "../../../shared/formats/format.ts";
@@ -49,7 +49,7 @@ export class LogFile {
   #decoding: Decoding | undefined;
   #decodedTo = 0;
   /** Records are mostly read one after another. */
-  #ahead: { start: number; bytes: Buffer } | undefined;
+  #ahead: { start: number; end: number; bytes: Buffer } | undefined;
 
   /** With a `limit`, the file is taken to end there. */
   constructor(path: string, chosen: LogFormat | undefined, limit: number = Number.POSITIVE_INFINITY) {
@@ -209,10 +209,12 @@ export class LogFile {
 
   text(start: number, end: number): string {
     if (end - start > READ_AHEAD_BYTES) return readBytes(this.fd, start, end).toString();
-    if (!this.#ahead || start < this.#ahead.start || end > this.#ahead.start + this.#ahead.bytes.length) {
-      this.#ahead = { start, bytes: readBytes(this.fd, start, start + READ_AHEAD_BYTES) };
+    if (!this.#ahead || start < this.#ahead.start || end > this.#ahead.end) {
+      const bytes = this.#ahead?.bytes ?? Buffer.allocUnsafe(READ_AHEAD_BYTES);
+      this.#ahead = { start, end: start + readSync(this.fd, bytes, 0, bytes.length, start), bytes };
     }
-    return this.#ahead.bytes.toString("utf8", start - this.#ahead.start, end - this.#ahead.start);
+    const ahead = this.#ahead;
+    return ahead.bytes.toString("utf8", start - ahead.start, Math.min(end, ahead.end) - ahead.start);
   }
 
   close(): void {

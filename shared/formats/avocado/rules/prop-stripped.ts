@@ -8,6 +8,9 @@ const CATALOGUE_PROPS = ["title", "q", "a", "quote"];
 const VISUAL_PROP =
   /colou?r|background|gradient|border|shadow|font|style|size|width|height|margin|padding|spacing|align|radius|opacity|animat|layout|theme|bold|italic|^bg/i;
 
+/** More than a request has, unless its id is used over and over. */
+const MAX_PHASES = 100;
+
 function adviceFor(prop: string, block: string): string {
   if (CATALOGUE_PROPS.includes(prop))
     return `${prop} is a built-in block's name for a prop, put in place of ${block}'s own. Update past 0.3.2, check that the prop is declared, and set CHAT_ADAPTIVE_SCHEMA_CONTEXT=1.`;
@@ -28,8 +31,8 @@ export const propStripped: Rule = {
   },
   describe({ step: request, fields: { blockType, propName, allowedProps } }) {
     const allowed = asList(allowedProps).map(asText).join(", ");
-    const rows =
-      request.kind === StepKind.Request ? [request.last, ...request.children().map(({ first }) => first)] : [];
+    const phases = request.kind === StepKind.Request ? request.children().slice(0, MAX_PHASES) : undefined;
+    const rows = phases ? [request.last, ...phases.map(({ first }) => first)] : [];
     const hadNoContracts = rows.some(({ contractBlockCount }) => contractBlockCount === 0);
     return {
       message: [
