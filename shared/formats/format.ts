@@ -176,8 +176,11 @@ export interface DatabaseFormat extends FormatBase {
   requiredColumns: readonly string[];
   /** The column that says when a row was last written. */
   updatedColumn: string;
+  /** The keys of a record that its row does not spell. All its other words must stand in the row. */
+  impliedKeys: readonly string[];
   records(row: Fields): StoredRecord[];
-  outline(row: Fields): Outline;
+  /** With the records, which it has to parse anyway. */
+  outline(row: Fields): { outline: Outline; records: StoredRecord[] };
 }
 
 export type Format = LogFormat | DatabaseFormat;

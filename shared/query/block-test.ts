@@ -3,9 +3,10 @@ import { Cleaner, withoutEscapes } from "../scan/clean.ts";
 import { parseRecord, trimRecord } from "../scan/record.ts";
 import { Byte, Slice } from "../scan/slice.ts";
 import { SecretHints } from "../secrets/hints.ts";
+import { clueOf } from "./clue.ts";
 import { Needle } from "./needle.ts";
 import { recordTest, spellingsOf } from "./record-test.ts";
-import type { FieldTerm, Sought } from "./syntax.ts";
+import type { Sought } from "./syntax.ts";
 
 /** Records that lie side by side in a buffer. */
 interface Block {
@@ -16,19 +17,6 @@ interface Block {
   grammars: Uint8Array;
   /** 1 for each record to test. Those that fail become 0. */
   mask: Uint8Array;
-}
-
-/** Text that a record must hold for a field to match: a part of the value, or else the field's name. */
-function clueOf(term: FieldTerm, impliedKeys: readonly string[]): string | undefined {
-  const isText =
-    term.path !== "has" &&
-    term.operator === ":" &&
-    !term.regex &&
-    !/^(?:-?[\d.]+ ?[a-z%]{0,3}|null)$/i.test(term.value);
-  const inValue = isText ? (term.value.match(/[\w-]{3,}/g) ?? []) : [];
-  const names = (term.path === "has" ? term.value : term.path).match(/[A-Za-z_]\w*/g)?.slice(-1) ?? [];
-  const clues = inValue.length > 0 ? inValue : names.filter((name) => !impliedKeys.includes(name));
-  return clues.toSorted((a, b) => b.length - a.length)[0]?.toLowerCase();
 }
 
 function keepFound(mask: Uint8Array, found: Uint8Array, grammars: Uint8Array, needsNeedle: boolean[]): void {

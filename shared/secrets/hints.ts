@@ -50,7 +50,7 @@ function mayTakeValue(bytes: Uint8Array, end: number): boolean {
   while (bytes[at] === Byte.Backslash && !isLetter(bytes[at + 1])) at++;
   const isQuoted = bytes[at] === Byte.Quote || bytes[at] === Byte.Apostrophe;
   if (isQuoted) at++;
-  if (isQuoted && bytes[at] === Byte.Comma) return bytes[at + 1] === Byte.Space || isValueKeyAt(bytes, at + 1);
+  if (isQuoted && bytes[at] === Byte.Comma) return bytes[at + 1] <= Byte.Space || isValueKeyAt(bytes, at + 1);
   if (bytes[at] === Byte.CloseBracket) at++;
   const next = bytes[skipBlanks(bytes, at)];
   return next === Byte.Colon || next === Byte.Equals || next === Byte.Escape || next === Byte.Greater;

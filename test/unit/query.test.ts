@@ -1,5 +1,6 @@
 import { appendFileSync, readFileSync } from "node:fs";
 import { stripVTControlCharacters } from "node:util";
+import Database from "better-sqlite3";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { LEVEL_NAMES } from "../../shared/model/level.ts";
@@ -7,9 +8,12 @@ import { completionsAt } from "../../shared/query/complete.ts";
 import { andTerm, fieldTerm, mistakeIn, withTerm } from "../../shared/query/edit.ts";
 import { Needle } from "../../shared/query/needle.ts";
 import { parseQuery } from "../../shared/query/parse.ts";
+import { recordTest } from "../../shared/query/record-test.ts";
+import type { Sought } from "../../shared/query/syntax.ts";
 import { Slice } from "../../shared/scan/slice.ts";
+import { assistant, chattyDatabase, user } from "../support/database.ts";
 import { fileWith, open, textOf } from "../support/engine.ts";
-import { copyOf, fixture } from "../support/scratch.ts";
+import { copyOf, fixture, scratchFile } from "../support/scratch.ts";
 
 describe("the language", () => {
   test.each([
@@ -232,6 +236,44 @@ test("a database answers the same language", async () => {
   expect(await store.lines("conversation:c42b7170")).toHaveLength(10);
   expect(await store.lines("tool:write_file level:error")).toHaveLength(1);
   expect(await store.lines('feedback:ThumbsDown "parse.rs"')).toHaveLength(1);
+});
+
+describe("a database's bytes rule out no conversation that holds a match", () => {
+  function unusual(encoding: string) {
+    const path = scratchFile("conversations.db");
+    new Database(path).exec(`PRAGMA encoding = '${encoding}'; CREATE TABLE first (one)`).close();
+    const { database, save } = chattyDatabase(path);
+    save("numbers", '[{"role":"user","content":[],"size":1.50e3},"bare"]');
+    save("broken", [user("Fine")], "[{");
+    save("pretty", JSON.stringify([user("Line\nÉcole"), assistant("Done")], null, 2), [null, { items: [] }]);
+    database.close();
+    return path;
+  }
+
+  test.each([
+    ["the sample", () => copyOf("chatty/db/conversations.db")],
+    ["UTF-8", () => unusual("UTF-8")],
+    ["UTF-16", () => unusual("UTF-16le")],
+  ])("%s", async (_name, path) => {
+    const { reader, lines } = await open(path());
+    const { store, index } = reader();
+    const records = Array.from({ length: index.events.length }, (_, row) => ({
+      text: () => store.raw(row),
+      fields: () => store.fields(row),
+    }));
+    const words = [...new Set(records.flatMap(({ text }) => text().match(/[A-Za-z_]{3,}|\d{3,}/g) ?? []))];
+    const chosen = await fc.sample(fc.shuffledSubarray(words, { minLength: Math.min(60, words.length) }), {
+      seed: 3,
+      numRuns: 1,
+    });
+    const queries = chosen[0]
+      .slice(0, 60)
+      .flatMap((word) => [`"${word.slice(-5)}"`, `has:${word}`, `.content:*${word}*`]);
+    for (const query of [...queries, "regenerations", "has:problem", ".problem:*JSON*"]) {
+      const wanted = records.filter(recordTest(parseQuery(query) as Sought, undefined));
+      expect([query, (await lines(query)).length]).toEqual([query, wanted.length]);
+    }
+  });
 });
 
 test("a regex that would never end is stopped, while the engine goes on answering", async () => {

@@ -38,8 +38,6 @@ export class Examiner {
     const explained = new Map<string, Set<StepIndex | undefined>>();
     const findings: Finding[] = [];
     try {
-      // Seeking parses every stored conversation, and keeps the records that the rules would parse them again for.
-      if (this.#store.format.storage === "database") await sought;
       for (const rule of this.#rules) {
         const matches = rule.seeks ? await sought : [];
         if (!(await this.#breathe())) return undefined;

@@ -13,16 +13,12 @@ import { guardedBy } from "../../workers/jobs.ts";
 import { realPathOf } from "../bytes.ts";
 import type { Place, Progress, Store } from "../store.ts";
 import { Connection } from "./connection.ts";
+import { type Listed, Rows } from "./rows.ts";
 import { StoredRecords, type Version } from "./stored-records.ts";
 
-interface Listed {
-  rowid: number;
-  /** When it was written and how long its columns are, which can be had without reading them. */
-  signature: string;
-}
-
 interface Stored extends Listed, Version {
-  checksum: number;
+  /** Only of the newest rows. */
+  checksum: number | undefined;
 }
 
 /** A change may leave the signature as it was, so this much of the newest rows is compared in full each time. */
@@ -49,18 +45,19 @@ export class DatabaseStore implements Store {
   #version = "";
   #stored = new Map<number, Stored>();
   #byRoot = new Map<StepIndex, Stored>();
-  readonly #records = new StoredRecords((rowid) => this.format.records(this.#read(rowid) ?? {}));
+  readonly #rows: Rows;
+  readonly #records: StoredRecords;
 
   constructor(path: string, header: Buffer, formats: readonly DatabaseFormat[] = DATABASE_FORMATS) {
     this.paths = ["", "-wal", "-shm", "-journal"].map((suffix) => realPathOf(path) + suffix);
     this.#connection = new Connection(path, header);
     try {
-      const format = formats.find(({ table, requiredColumns }) =>
-        requiredColumns.every((column) => this.#columnsOf(table).includes(column)),
-      );
+      const format = formats.find((candidate) => new Rows(this.#connection, candidate).fitFormat());
       if (!format)
         throw new InputError(`this SQLite database is not ${formats.map(({ name }) => `${name}'s`).join(" or ")}`);
       this.format = format;
+      this.#rows = new Rows(this.#connection, format);
+      this.#records = new StoredRecords(this.#rows, format);
       openStores.add(this);
     } catch (error) {
       this.#connection.close();
@@ -80,7 +77,7 @@ export class DatabaseStore implements Store {
     const version = this.#connection.version();
     if (version === this.#version) return;
     const isWanted = (): boolean => !progress.signal.aborted;
-    const listed = this.#list();
+    const listed = this.#rows.list();
     const isFirstRead = this.#version === "";
     const stored = new Map<number, Stored>();
     let isChanged = isFirstRead || listed.length !== this.#stored.size;
@@ -89,13 +86,15 @@ export class DatabaseStore implements Store {
     let shown = 0;
     for (const [position, { rowid, signature }] of listed.entries()) {
       let entry = this.#stored.get(rowid);
-      const row = entry?.signature !== signature || budget > 0 ? this.#read(rowid) : undefined;
+      const row = entry?.signature !== signature || budget > 0 ? this.#rows.read(rowid) : undefined;
       if (row) {
         const texts = Object.values(row).map(asText);
-        const checksum = texts.reduce((sum, text) => crc32(text, sum), 0);
+        const checksum = budget > 0 ? texts.reduce((sum, text) => crc32(text, sum), 0) : undefined;
         budget -= texts.reduce((sum, { length }) => sum + length, 0);
-        if (entry?.checksum !== checksum || entry.signature !== signature) {
-          entry = { rowid, signature, checksum, outline: this.format.outline(row) };
+        if (entry?.signature !== signature || entry.checksum !== checksum) {
+          const { outline, records } = this.format.outline(row);
+          entry = { rowid, signature, checksum, outline };
+          this.#records.keepErrors(entry, records);
           isChanged = true;
         }
       }
@@ -164,33 +163,6 @@ export class DatabaseStore implements Store {
     openStores.delete(this);
     this.index = new EventIndex();
     this.#connection.close();
-  }
-
-  #columnsOf(table: string): string[] {
-    return this.#connection.database.prepare("SELECT name FROM pragma_table_info(?)").pluck().all(table) as string[];
-  }
-
-  /** Newest first. */
-  #list(): Listed[] {
-    const { table, updatedColumn } = this.format;
-    const columns = this.#columnsOf(table);
-    const lengths = columns.map((column) => `octet_length("${column.replaceAll('"', '""')}")`);
-    const updated = columns.includes(updatedColumn) ? updatedColumn : "0 + 0";
-    const sql = `SELECT rowid, concat_ws(' ', ?, ${updated}, ${lengths.join(", ")}) AS signature FROM ${table} ORDER BY ${updated} DESC, rowid DESC`;
-    return this.#connection.database.prepare(sql).all(this.#connection.numbering()) as Listed[];
-  }
-
-  /** One short statement a row, so that the app's checkpoints are never held up. */
-  #read(rowid: number): Fields | undefined {
-    const row = this.#connection.prepared(`SELECT * FROM ${this.format.table} WHERE rowid = ?`).get(rowid) as
-      | Record<string, unknown>
-      | undefined;
-    return (
-      row &&
-      (Object.fromEntries(
-        Object.entries(row).map(([name, value]) => [name, Buffer.isBuffer(value) ? value.toString() : value]),
-      ) as Fields)
-    );
   }
 
   *#rebuild(stored: Map<number, Stored>, progress: Progress, share: number): Work<void> {

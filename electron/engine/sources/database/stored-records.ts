@@ -1,10 +1,9 @@
-import { printJson } from "../../../../shared/model/json.ts";
+import type { DatabaseFormat } from "../../../../shared/formats/format.ts";
 import { Level } from "../../../../shared/model/level.ts";
 import type { Outline, StoredRecord } from "../../../../shared/model/outline.ts";
-import { recordTest } from "../../../../shared/query/record-test.ts";
+import { StoredTest, textOf } from "../../../../shared/query/stored-test.ts";
 import type { Sought } from "../../../../shared/query/syntax.ts";
-import { Slice } from "../../../../shared/scan/slice.ts";
-import { SecretHints } from "../../../../shared/secrets/hints.ts";
+import type { Rows } from "./rows.ts";
 
 /** One version of a stored conversation. A changed row is another object, and so shares nothing remembered. */
 export interface Version {
@@ -18,27 +17,9 @@ const MAX_KEPT_SEARCHES = 8;
 /** An untested record has 0. */
 const Verdict = { Fails: 1, Passes: 2 } as const;
 
-function textOf({ fields, damagedText }: StoredRecord): string {
-  return damagedText ?? printJson(fields);
-}
-
-let secretHints: SecretHints | undefined;
-
-function mayHoldSecret(text: string): boolean {
-  const slice = Slice.of(text);
-  secretHints ??= new SecretHints();
-  return secretHints.isIn(slice, 0, slice.end);
-}
-
-function storedTest(term: Sought): (record: StoredRecord) => boolean {
-  const matches = recordTest(term, undefined);
-  return (record) => {
-    const text = term.type === "field" ? "" : textOf(record);
-    return (
-      (term.type !== "leak" || term.phrases.length > 0 || mayHoldSecret(text)) &&
-      matches({ text: () => text, fields: () => record.fields })
-    );
-  };
+interface Search {
+  test: StoredTest;
+  verdicts: WeakMap<Version, Uint8Array>;
 }
 
 /**
@@ -46,15 +27,17 @@ function storedTest(term: Sought): (record: StoredRecord) => boolean {
  * after the next change is remembered for each conversation, until that one changes itself.
  */
 export class StoredRecords {
-  readonly #parse: (rowid: number) => StoredRecord[];
+  readonly #rows: Rows;
+  readonly #format: DatabaseFormat;
   #parsed: { of: Version; records: StoredRecord[] } | undefined;
   readonly #errors = new Map<Version, { length: number; byPosition: Map<number, StoredRecord> }>();
   #keptLength = 0;
-  /** By search, the least recent first. */
-  readonly #verdicts = new Map<string, WeakMap<Version, Uint8Array>>();
+  /** The least recent first. */
+  readonly #searches = new Map<string, Search>();
 
-  constructor(parse: (rowid: number) => StoredRecord[]) {
-    this.#parse = parse;
+  constructor(rows: Rows, format: DatabaseFormat) {
+    this.#rows = rows;
+    this.#format = format;
   }
 
   /** The row may have changed since it was indexed, which the next look will notice. */
@@ -63,8 +46,8 @@ export class StoredRecords {
     const kept = this.#errors.get(version)?.byPosition.get(position);
     if (kept) return kept;
     if (this.#parsed?.of !== version) {
-      this.#parsed = { of: version, records: this.#parse(version.rowid) };
-      this.#keepErrors(version, this.#parsed.records);
+      this.#parsed = { of: version, records: this.#format.records(this.#rows.read(version.rowid) ?? {}) };
+      this.keepErrors(version, this.#parsed.records);
     }
     return this.#parsed.records[position] ?? NO_RECORD;
   }
@@ -74,13 +57,12 @@ export class StoredRecords {
   }
 
   testFor(term: Sought): (version: Version | undefined, position: number) => boolean {
-    const passes = storedTest(term);
-    const known = this.#verdictsOn(JSON.stringify(term));
+    const { test, verdicts: known } = this.#searchFor(term);
     return (version, position) => {
       if (!version) return false;
-      const verdicts = known.get(version) ?? new Uint8Array(version.outline.events.length);
+      const verdicts = known.get(version) ?? this.#firstVerdicts(version, test);
       known.set(version, verdicts);
-      verdicts[position] ||= passes(this.at(version, position)) ? Verdict.Passes : Verdict.Fails;
+      verdicts[position] ||= test.passes(this.at(version, position)) ? Verdict.Passes : Verdict.Fails;
       return verdicts[position] === Verdict.Passes;
     };
   }
@@ -90,7 +72,8 @@ export class StoredRecords {
       if (!isCurrent(version) && this.#errors.delete(version)) this.#keptLength -= length;
   }
 
-  #keepErrors(version: Version, records: StoredRecord[]): void {
+  /** The rules will want these. */
+  keepErrors(version: Version, records: StoredRecord[]): void {
     if (this.#errors.has(version) || this.#keptLength > MAX_KEPT_LENGTH) return;
     const errors = [...records.entries()].filter(
       ([position]) => version.outline.events[position]?.level === Level.Error,
@@ -100,12 +83,24 @@ export class StoredRecords {
     this.#keptLength += length;
   }
 
-  #verdictsOn(search: string): WeakMap<Version, Uint8Array> {
-    const verdicts = this.#verdicts.get(search) ?? new WeakMap();
-    this.#verdicts.delete(search);
-    this.#verdicts.set(search, verdicts);
-    const [oldest] = this.#verdicts.keys();
-    if (this.#verdicts.size > MAX_KEPT_SEARCHES) this.#verdicts.delete(oldest);
-    return verdicts;
+  #firstVerdicts(version: Version, { mayBeIn }: StoredTest): Uint8Array {
+    const { events } = version.outline;
+    // The record of a damaged column has words of ours.
+    const isWorthALook = mayBeIn && this.#parsed?.of !== version && !events.some(({ isDamaged }) => isDamaged);
+    const stored = isWorthALook ? this.#rows.bytes(version.rowid) : undefined;
+    return new Uint8Array(events.length).fill(stored && !mayBeIn?.(stored) ? Verdict.Fails : 0);
+  }
+
+  #searchFor(term: Sought): Search {
+    const key = JSON.stringify(term);
+    const search = this.#searches.get(key) ?? {
+      test: new StoredTest(term, this.#format.impliedKeys),
+      verdicts: new WeakMap(),
+    };
+    this.#searches.delete(key);
+    this.#searches.set(key, search);
+    const [oldest] = this.#searches.keys();
+    if (this.#searches.size > MAX_KEPT_SEARCHES) this.#searches.delete(oldest);
+    return search;
   }
 }

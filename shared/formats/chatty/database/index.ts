@@ -7,9 +7,9 @@ import { explain, explainMessage } from "./details.ts";
 import { insights } from "./insights.ts";
 import { argumentsOf, dumpOf, itemOf, label, summarize } from "./labels.ts";
 import { textOf } from "./messages.ts";
-import { outline } from "./outline.ts";
+import { outlineOf } from "./outline.ts";
 import { overlay } from "./overlay.ts";
-import { readConversation } from "./records.ts";
+import { IMPLIED_KEYS, readConversation } from "./records.ts";
 import { outputOf } from "./trace-items.ts";
 
 export const chattyDatabase: DatabaseFormat = {
@@ -21,8 +21,9 @@ export const chattyDatabase: DatabaseFormat = {
   table: "conversations",
   requiredColumns: ["id", "message_history", "system_traces"],
   updatedColumn: "updated_at",
+  impliedKeys: IMPLIED_KEYS,
   records: (row) => readConversation(row).records,
-  outline,
+  outline: outlineOf,
   summarize,
   explain: explainMessage,
   rules: databaseRules,

@@ -1,6 +1,6 @@
 import { asFields, asList, asNumber, asText, type Fields, omit } from "../../../model/json.ts";
 import { Level } from "../../../model/level.ts";
-import { type Outline, type OutlineEvent, type OutlineStep, ROOT } from "../../../model/outline.ts";
+import { type Outline, type OutlineEvent, type OutlineStep, ROOT, type StoredRecord } from "../../../model/outline.ts";
 import { isFailure, Status, StepFlag, StepKind } from "../../../model/step.ts";
 import { cluesIn } from "../rules/stored-clues.ts";
 import { stepKindOfTool } from "../tools.ts";
@@ -199,7 +199,7 @@ class Outliner {
   }
 }
 
-export function outline(row: Fields): Outline {
+export function outlineOf(row: Fields): { outline: Outline; records: StoredRecord[] } {
   const { columns, records } = readConversation(row);
   const messages = records.filter(({ damagedText }) => damagedText === undefined).map(({ fields }) => fields);
   const { events, steps, answers } = new Outliner(messages);
@@ -210,7 +210,7 @@ export function outline(row: Fields): Outline {
   const models = new Set(
     asList(tokenUsage.message_usages).map((entry) => asText(asFields(asFields(entry).model).model_id)),
   );
-  return {
+  const outline = {
     id: asText(row.id),
     header: { ...omit(columns, BULKY_COLUMNS), models: [...models].filter(Boolean) },
     start: fromSeconds(row.created_at),
@@ -219,4 +219,5 @@ export function outline(row: Fields): Outline {
     steps,
     usage: assignUsage(tokenUsage, answers),
   };
+  return { outline, records };
 }

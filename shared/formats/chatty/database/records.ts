@@ -11,6 +11,10 @@ export const LIST_COLUMNS = [
   "regeneration_records",
 ];
 const OBJECT_COLUMNS = ["token_usage", "agent_task_snapshot", "mode"];
+/** Those that `readConversation` adds to a message. */
+export const IMPLIED_KEYS = "conversation_id index content timestamp trace attachments feedback regenerations".split(
+  " ",
+);
 
 interface Conversation {
   /** The row with its JSON columns parsed. */
