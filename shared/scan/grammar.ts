@@ -1,7 +1,7 @@
 import { asFields, type Fields, parseJson } from "../model/json.ts";
 import { type Field, fieldsByPath } from "./fields.ts";
 import { JsonReader } from "./json-reader.ts";
-import { type Reading, textPiece } from "./pieces.ts";
+import { type Reading, textPieces } from "./pieces.ts";
 import type { Slice } from "./slice.ts";
 
 /** One way of writing a record. A format lists those that can stand in its files. All see lines without colour. */
@@ -13,6 +13,8 @@ export interface Grammar {
   read(record: Slice): Reading | undefined;
   /** Says whether a line that starts no record belongs to the one before it. Absent where records have one line. */
   continues?(line: Slice): boolean;
+  /** Says whether a line that continued a record leaves its declared fields as they were, which spares reading it again. */
+  addsNoField?(line: Slice): boolean;
   /** Says whether a line that continued a record is also its last. */
   ends?(line: Slice): boolean;
   /** Set where all values stand in the text as they are, and all keys but these. It lets a query skip most records. */
@@ -38,29 +40,34 @@ export function jsonLines(fields: readonly Field[], required: readonly Field[] =
 interface TextRecords extends Pick<Grammar, "continues" | "ends"> {
   /** Matches the beginning of a record's first line. */
   start: RegExp;
-  /** A byte that every first line begins with, which spares other lines the pattern. */
-  firstByte?: string;
+  /** Rules most other lines out by their bytes, which spares them being decoded. */
+  mayStart?(line: Slice): boolean;
   parse(text: string): Fields;
+}
+
+export function beginsWith(character: string): (line: Slice) => boolean {
+  const byte = character.charCodeAt(0);
+  return ({ bytes, start }) => bytes[start] === byte;
 }
 
 /** Records that are rare or come in small files, where parsing each one costs nothing that matters. */
 export function textRecords(
   fields: readonly Field[],
-  { start, firstByte, parse, continues, ends }: TextRecords,
+  { start, mayStart, parse, continues, ends }: TextRecords,
 ): Grammar {
   const wanted = fieldsByPath(fields);
-  const first = firstByte?.charCodeAt(0);
   return {
     continues,
     ends,
     parse,
     read(record) {
-      if ((first !== undefined && record.bytes[record.start] !== first) || !start.test(record.head())) return undefined;
-      const pieces = Object.entries(parse(record.text())).flatMap(([key, value]) => {
+      if (mayStart?.(record) === false || !start.test(record.head())) return undefined;
+      const values: [Field, string][] = [];
+      for (const [key, value] of Object.entries(parse(record.text()))) {
         const field = wanted.get(key);
-        return field && value !== undefined && typeof value !== "object" ? [textPiece(field, String(value))] : [];
-      });
-      return { pieces, isTypical: false };
+        if (field && value !== undefined && typeof value !== "object") values.push([field, String(value)]);
+      }
+      return { pieces: textPieces(values), isTypical: false };
     },
   };
 }

@@ -1,5 +1,5 @@
 import type { Field } from "./fields.ts";
-import { Slice } from "./slice.ts";
+import { Byte, Slice } from "./slice.ts";
 
 /** What else could stand in a piece's place without changing how the rest of its line reads. */
 export const Hole = {
@@ -55,8 +55,15 @@ export function isBoolean({ view }: Slice, start: number, end: number): boolean 
   return end - start === 5 && view.getInt32(start) === 0x66616c73 && view.getUint8(end - 1) === 0x65; // false
 }
 
-/** A value that does not stand in the record as such. */
-export function textPiece(field: Field, text: string): Piece {
-  const slice = Slice.of(text);
-  return piece(slice, slice.start, slice.end, Hole.Fixed, field);
+/** Values that do not stand in the record as such. They share a buffer, since making one takes longer than filling it. */
+export function textPieces(values: readonly [Field, string][]): Piece[] {
+  const slice = Slice.of(values.map(([, text]) => text).join("\n"));
+  let start = 0;
+  return values.map(([field, text]) => {
+    let end = start - 1;
+    for (let lines = text.split("\n").length; lines > 0; lines--) end = slice.bytes.indexOf(Byte.Newline, end + 1);
+    const found = piece(slice, start, end, Hole.Fixed, field);
+    start = end + 1;
+    return found;
+  });
 }

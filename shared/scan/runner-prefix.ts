@@ -6,7 +6,9 @@ const PREFIX = /^(?:[\w@./-]+[ :][\w:-]+:|[\w.-]+ +\|)(?: |$)/;
 const EVERY_PREFIX = new RegExp(PREFIX, "gm");
 
 function prefixLength(line: Slice): number {
-  return line.bytes[line.start] === Byte.OpenBrace ? 0 : (PREFIX.exec(line.head(120))?.[0].length ?? 0);
+  const first = line.bytes[line.start];
+  const isBare = first === Byte.OpenBrace || first === Byte.OpenBracket || first === Byte.Space;
+  return isBare ? 0 : (PREFIX.exec(line.head(120))?.[0].length ?? 0);
 }
 
 /** The same grammar, for a program that may run under a task runner. */

@@ -40,7 +40,7 @@ export class Scanner {
   #count = 0;
   #line = 0;
   #lessonsLeft = 0;
-  /** The grammar of the last record while more lines may join it, and where the last of those that did ended. */
+  /** The grammar of the last record while more lines may join it, and where it ends if it must be read again. */
   #open: Grammar | undefined;
   #openEnd = 0;
 
@@ -148,7 +148,7 @@ export class Scanner {
     const layout = this.#capture(line, chunk, start, end);
     if (layout === UNPARSED_LAYOUT && skipBlanks(line.bytes, line.start) >= line.end) return end + 1;
     if (layout === UNPARSED_LAYOUT && this.#open?.continues?.(line)) {
-      this.#openEnd = end;
+      if (this.#openEnd > 0 || !this.#open.addsNoField?.(line)) this.#openEnd = end;
       if (this.#open.ends?.(line)) this.#open = undefined;
     } else {
       this.#finishRecord(chunk);

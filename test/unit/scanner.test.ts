@@ -1,6 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { chattyLog } from "../../shared/formats/chatty/index.ts";
+import type { LogFormat } from "../../shared/formats/format.ts";
+import { formatById } from "../../shared/formats/index.ts";
 import { declareFields, derived, field } from "../../shared/scan/fields.ts";
 import { jsonLines } from "../../shared/scan/grammar.ts";
 import { hashBytes } from "../../shared/scan/interner.ts";
@@ -153,6 +155,17 @@ test("a tracing line reads the same from a learned shape as on its own", async (
     }),
     { numRuns: 3000 },
   );
+});
+
+test.each([
+  ["chatty/logs/desktop-faults.pretty.log", "chatty"],
+  ["chatty/logs/chatty-tui.log", "chatty"],
+  ["generic/python-logging.log", "python"],
+])("%s reads the same whether or not each record is read again with its later lines", (name, id) => {
+  const { fields, grammars } = formatById(id) as LogFormat;
+  const always = grammars.map((grammar) => ({ ...grammar, addsNoField: undefined }));
+  const stack = "2026-01-01T00:00:00Z  WARN a::b: Failed error=Error: x\n    at f (a.js:1) tool_id=late\n";
+  expect(scan(textOf(name) + stack, fields, grammars)).toEqual(scan(textOf(name) + stack, fields, always));
 });
 
 test.each([

@@ -1,5 +1,6 @@
 import { type Fields, tryParseJson } from "../../model/json.ts";
-import { textRecords } from "../../scan/grammar.ts";
+import { Needle } from "../../query/needle.ts";
+import { beginsWith, textRecords } from "../../scan/grammar.ts";
 import { Byte, Slice } from "../../scan/slice.ts";
 import { TimeReader } from "../../scan/time.ts";
 import { F } from "./fields.ts";
@@ -23,12 +24,13 @@ function parsePretty(text: string): Fields {
 /** The server's log after `| pino-pretty`: a header, then one indented `key: value` for each field. */
 export const pinoPretty = textRecords(Object.values(F), {
   start: PRETTY_HEADER,
-  firstByte: "[",
+  mayStart: beginsWith("["),
   parse: parsePretty,
   continues: (line) => line.bytes[line.start] === Byte.Space,
 });
 
 const STRIP_WARNING = "Planner generated an unsupported prop; stripped before apply";
+const STRIPPED = new Needle(STRIP_WARNING.toLowerCase());
 
 function parseInspected(text: string): Fields {
   const values = [...text.matchAll(/\b(\w+):\s*(?:'([^'\n]*)'|\[([^[\]]*)\])/g)].map(([, key, single, list]) => [
@@ -41,6 +43,7 @@ function parseInspected(text: string): Fields {
 /** The stripped-prop warning as the site's own log prints it: the message, then a JavaScript object. */
 export const inspectedWarning = textRecords(Object.values(F), {
   start: new RegExp(`^(?!\\s*\\{").{0,80}${STRIP_WARNING}`),
+  mayStart: (line) => STRIPPED.indexIn(line, line.start, line.end) >= 0,
   parse: parseInspected,
   continues: (line) => /^[\s{}]/.test(line.head()),
 });

@@ -43,6 +43,7 @@ function textGrammar(levelAfterTime: RegExp, untimedStart?: RegExp): Grammar {
       return { pieces: [...header.pieces, message], isTypical: start[1] !== undefined };
     },
     continues: () => true,
+    addsNoField: () => true,
     impliedKeys: ["time", "level", "logger", "message", "stack"],
     parse(text) {
       const record = Slice.of(text);

@@ -3,7 +3,7 @@ import { asText, type Fields } from "../../model/json.ts";
 import { Level } from "../../model/level.ts";
 import { bad, phrase } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
-import { textRecords } from "../../scan/grammar.ts";
+import { beginsWith, textRecords } from "../../scan/grammar.ts";
 import type { LogFormat } from "../format.ts";
 import { scoreBy } from "../scoring.ts";
 import { crashLogPlaces } from "./places.ts";
@@ -34,7 +34,7 @@ export const tallowCrashLog: LogFormat<null> = {
   grammars: [
     textRecords(Object.values(F), {
       start: /^\[\d{4}-\d\d-\d\d[^\]]*\] \S/,
-      firstByte: "[",
+      mayStart: beginsWith("["),
       parse,
       continues: () => true,
       ends: (line) => line.head().trim() === "---",

@@ -1,5 +1,5 @@
 import { asFields, type Fields, omit, parseJson } from "../../model/json.ts";
-import { type Grammar, jsonLines, textRecords } from "../../scan/grammar.ts";
+import { beginsWith, type Grammar, jsonLines, textRecords } from "../../scan/grammar.ts";
 import type { KnownEvent, TracingFields } from "./fields.ts";
 import { tracingText } from "./text-grammar.ts";
 import { flatEvent, rustValue } from "./values.ts";
@@ -45,7 +45,7 @@ export const PANIC_GRAMMAR = 2;
 export function tracingGrammars(F: TracingFields, events: readonly KnownEvent[]): Grammar[] {
   const panic = textRecords([], {
     start: PANIC_START,
-    firstByte: "t",
+    mayStart: beginsWith("t"),
     parse: parsePanic,
     continues: () => true,
     ends: (line) => line.head(6) === "note: ",

@@ -2,6 +2,7 @@ import type { Fields } from "../../model/json.ts";
 import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
+import { Literal } from "../../scan/literal.ts";
 import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
 import { Byte, isDigit, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
@@ -36,6 +37,16 @@ function readTrailer(record: Slice, { isPretty, bodyStart }: Header): Trailer {
   }
   while (trailer.bodyEnd > bodyStart && record.bytes[trailer.bodyEnd - 1] <= Byte.Space) trailer.bodyEnd--;
   return trailer;
+}
+
+const AT = new Literal("    at ");
+
+/** The usual line of that trailer: a file and a line, with no blank after which a field could stand. */
+function isLocation({ bytes, view, start, end }: Slice): boolean {
+  let at = start + AT.length;
+  if (!AT.standsAt(view, start)) return false;
+  while (bytes[at] > Byte.Space) at++;
+  return at === end;
 }
 
 /** tracing-subscriber's full, compact and pretty forms. */
@@ -115,5 +126,11 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     );
   }
 
-  return { read, parse, impliedKeys: ENVELOPE, continues: (line) => !CARGO_LINE.test(line.head(60)) };
+  return {
+    read,
+    parse,
+    impliedKeys: ENVELOPE,
+    continues: (line) => isLocation(line) || !CARGO_LINE.test(line.head(60)),
+    addsNoField: isLocation,
+  };
 }
