@@ -1,9 +1,9 @@
 import type { FieldTerm } from "./syntax.ts";
 
-/** Its longest word, in lower case, which JSON spells in one way only. */
-export function longestWordOf(text: string): string | undefined {
+/** The longest match of a global pattern, in lower case. */
+export function longestRunOf(text: string, pattern: RegExp): string | undefined {
   return text
-    .match(/[\w-]{3,}/g)
+    .match(pattern)
     ?.sort((a, b) => b.length - a.length)[0]
     .toLowerCase();
 }
@@ -17,6 +17,7 @@ export function clueOf(term: FieldTerm, impliedKeys: readonly string[]): string 
     !/^(?:-?[\d.]+ ?[a-z%]{0,3}|null)$/i.test(term.value);
   const name = (term.path === "has" ? term.value : term.path).match(/[A-Za-z_]\w*/g)?.at(-1);
   return (
-    (isText && longestWordOf(term.value)) || (name && !impliedKeys.includes(name) ? name.toLowerCase() : undefined)
+    (isText && longestRunOf(term.value, /[\w-]{3,}/g)) ||
+    (name && !impliedKeys.includes(name) ? name.toLowerCase() : undefined)
   );
 }

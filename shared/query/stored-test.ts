@@ -2,10 +2,13 @@ import { printJson } from "../model/json.ts";
 import type { StoredRecord } from "../model/outline.ts";
 import { Slice } from "../scan/slice.ts";
 import { SecretHints } from "../secrets/hints.ts";
-import { clueOf, longestWordOf } from "./clue.ts";
+import { clueOf, longestRunOf } from "./clue.ts";
 import { Needle } from "./needle.ts";
 import { recordTest } from "./record-test.ts";
 import type { Sought } from "./syntax.ts";
+
+/** Text that cannot reach across two JSON values, and that is stored unescaped. */
+const WITHIN_A_VALUE = /[\w./ ()@#%-]{3,}/g;
 
 export function textOf({ fields, damagedText }: StoredRecord): string {
   return damagedText ?? printJson(fields);
@@ -38,9 +41,9 @@ function byteTestOf(term: Sought, impliedKeys: readonly string[]): StoredTest["m
     const hints = new SecretHints(term.phrases);
     return (stored) => hints.isIn(stored, stored.start, stored.end);
   }
-  const clue = term.type === "text" ? longestWordOf(term.text) : clueOf(term, impliedKeys);
+  const clue = term.type === "text" ? longestRunOf(term.text, WITHIN_A_VALUE) : clueOf(term, impliedKeys);
   // A number may be stored in another spelling than it is shown in.
-  if (!clue || /^[\de-]+$/.test(clue) || impliedKeys.some((key) => key.includes(clue))) return undefined;
+  if (!clue || /^[\de.-]+$/.test(clue) || impliedKeys.some((key) => key.includes(clue))) return undefined;
   const needle = new Needle(clue);
   return (stored) => needle.indexIn(stored, stored.start, stored.end) >= 0;
 }

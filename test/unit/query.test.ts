@@ -269,7 +269,7 @@ describe("a database's bytes rule out no conversation that holds a match", () =>
     const queries = chosen[0]
       .slice(0, 60)
       .flatMap((word) => [`"${word.slice(-5)}"`, `has:${word}`, `.content:*${word}*`]);
-    for (const query of [...queries, "regenerations", "has:problem", ".problem:*JSON*"]) {
+    for (const query of [...queries, "regenerations", "src/parse.rs", '"the file"', "has:problem", ".problem:*JSON*"]) {
       const wanted = records.filter(recordTest(parseQuery(query) as Sought, undefined));
       expect([query, (await lines(query)).length]).toEqual([query, wanted.length]);
     }
