@@ -1,6 +1,6 @@
 import { Folder, History, type LucideIcon, Monitor, X } from "lucide-react";
 import type { ButtonHTMLAttributes, ReactNode } from "react";
-import { lastPartOf } from "../../shared/model/address.ts";
+import { lastPartOf, shortNameOf } from "../../shared/model/address.ts";
 import { runCommand } from "../app/commands.ts";
 import { host } from "../engine/host.ts";
 import { showListing } from "../state/actions.ts";
@@ -55,7 +55,7 @@ export function Recent(): ReactNode {
         {recentFiles.map((path) => (
           <li key={path} className="source">
             <Item icon={History} title={path} onClick={() => host.openRecent(path)}>
-              {lastPartOf(path)}
+              {shortNameOf(path, recentFiles)}
             </Item>
           </li>
         ))}

@@ -7,3 +7,13 @@ export function isUrl(path: string): boolean {
 export function lastPartOf(path: string): string {
   return path.split(/[\\/]/).findLast(Boolean) ?? path;
 }
+
+/** The last part of a path, with as many folders as it takes to tell it from the others. */
+export function shortNameOf(path: string, all: readonly string[]): string {
+  const endOf = (one: string, count: number): string => one.split(/[\\/]/).filter(Boolean).slice(-count).join("/");
+  const isShared = (count: number): boolean =>
+    all.some((other) => other !== path && endOf(other, count) === endOf(path, count));
+  let count = 1;
+  while (isShared(count) && endOf(path, count + 1) !== endOf(path, count)) count++;
+  return endOf(path, count) || path;
+}

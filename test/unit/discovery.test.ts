@@ -4,6 +4,7 @@ import { describe, expect, test } from "vitest";
 import { Listing } from "../../electron/engine/discovery/listing.ts";
 import { Walker } from "../../electron/engine/discovery/walker.ts";
 import { FORMATS } from "../../shared/formats/index.ts";
+import { shortNameOf } from "../../shared/model/address.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { HOUR_MS, plant } from "../support/transcripts.ts";
 
@@ -155,4 +156,15 @@ describe("listing", () => {
     await rows("", 2, 3);
     expect(read).toEqual(paths.slice(0, 4));
   });
+});
+
+test("recent files of one name are told apart by their folders", () => {
+  const paths = ["/a/shop/logs/debug.log", "/a/blog/logs/debug.log", "C:\\web\\debug.log", "/debug.log", "/a/b.db"];
+  expect(paths.map((path) => shortNameOf(path, paths))).toEqual([
+    "shop/logs/debug.log",
+    "blog/logs/debug.log",
+    "web/debug.log",
+    "debug.log",
+    "b.db",
+  ]);
 });

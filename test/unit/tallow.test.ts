@@ -133,3 +133,9 @@ test("a session goes to the sub-agent whose task it was given, and to no other",
       .map((line) => line.trim()),
   ).toEqual(["agent A A [no end yet]", "agent B B [no end yet]", "Session Task: B [inferred]"]);
 });
+
+test("a run whose prompt is not in the session is neither counted nor numbered", async () => {
+  const log = await open(fixture("tallow/faults.log"));
+  const tree = log.tree("01a2d53f-188e").join("\n");
+  expect([tree.includes("Part of a run"), /Run \d/.test(tree)]).toEqual([true, false]);
+});

@@ -1,7 +1,7 @@
 import { factsSection, noteSection } from "../../model/detail.ts";
 import { asFields, asList, asText, type Fields } from "../../model/json.ts";
 import { bad, measure, muted, phrase } from "../../model/phrase.ts";
-import { StepKind } from "../../model/step.ts";
+import { StepFlag, StepKind } from "../../model/step.ts";
 import type { StepView } from "../../model/step-view.ts";
 import { encodeText } from "../../model/text.ts";
 import { formatBytes } from "../../model/units.ts";
@@ -17,7 +17,11 @@ function label(step: StepView): StepLabel {
   const data = dataOf(step.first);
   switch (step.kind) {
     case StepKind.Turn:
-      return { name: `Run ${step.ordinal}`, words: phrase(muted(data.promptPreview ?? "prompt not logged")) };
+      // One whose start is not in the session is not counted, so it gets no number.
+      return {
+        name: step.has(StepFlag.UserTurn) ? `Run ${step.ordinal}` : "Part of a run",
+        words: phrase(muted(data.promptPreview ?? "prompt not logged")),
+      };
     case StepKind.Request:
       return {
         name: `Turn ${asText(data.turnIndex)}`,
