@@ -7,8 +7,11 @@ import { Needle } from "./needle.ts";
 import { recordTest } from "./record-test.ts";
 import type { Sought } from "./syntax.ts";
 
-/** Text that cannot reach across two JSON values, and that is stored unescaped. */
+/** Text that cannot reach across two JSON values, and in which no writer escapes anything but slashes. */
 const WITHIN_A_VALUE = /[\w./ ()@#%-]{3,}/g;
+
+/** How the escape of a sign begins. One may hide a hint, such as the `=` after a name. */
+const ESCAPED_SIGNS = ["\\u002", "\\u003"];
 
 export function textOf({ fields, damagedText }: StoredRecord): string {
   return damagedText ?? printJson(fields);
@@ -38,12 +41,14 @@ export class StoredTest {
 function byteTestOf(term: Sought, impliedKeys: readonly string[]): StoredTest["mayBeIn"] {
   if (term.type === "regex") return undefined;
   if (term.type === "leak") {
-    const hints = new SecretHints(term.phrases);
+    const hints = new SecretHints([...term.phrases, ...ESCAPED_SIGNS]);
     return (stored) => hints.isIn(stored, stored.start, stored.end);
   }
-  const clue = term.type === "text" ? longestRunOf(term.text, WITHIN_A_VALUE) : clueOf(term, impliedKeys);
+  const run = term.type === "text" ? longestRunOf(term.text, WITHIN_A_VALUE) : clueOf(term, impliedKeys);
+  // A last i also matches a Turkish İ, whose lower case begins with one.
+  const clue = run?.replace(/i$/, "");
   // A number may be stored in another spelling than it is shown in.
   if (!clue || /^[\de.-]+$/.test(clue) || impliedKeys.some((key) => key.includes(clue))) return undefined;
-  const needle = new Needle(clue);
-  return (stored) => needle.indexIn(stored, stored.start, stored.end) >= 0;
+  const needles = [...new Set([clue, clue.replaceAll("/", "\\/")])].map((spelling) => new Needle(spelling));
+  return (stored) => needles.some((needle) => needle.indexIn(stored, stored.start, stored.end) >= 0);
 }

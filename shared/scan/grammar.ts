@@ -13,7 +13,7 @@ export interface Grammar {
   read(record: Slice): Reading | undefined;
   /** Says whether a line that starts no record belongs to the one before it. Absent where records have one line. */
   continues?(line: Slice): boolean;
-  /** Says whether a line that continued a record leaves its declared fields as they were, which spares reading it again. */
+  /** Says whether a line that continued a record has no declared field, which spares reading the record again. */
   addsNoField?(line: Slice): boolean;
   /** Says whether a line that continued a record is also its last. */
   ends?(line: Slice): boolean;

@@ -70,7 +70,7 @@ export class SecretHints {
   /** The hashes of names that were judged, negative for a sensitive one. */
   readonly #verdicts = new Float64Array(REMEMBERED_NAMES);
 
-  /** `others` are found along the way, at no further cost. */
+  /** `others`, of three ASCII bytes or more, are found along the way, at no further cost. */
   constructor(others: readonly string[] = []) {
     for (const text of [...SHAPE_HINTS, ...SENSITIVE_PARTS, ...others]) {
       const bytes = encodeText(text);

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
+import { FileMembers } from "../../electron/engine/sources/files/members.ts";
 import { engine, fileWith, following, open, textOf } from "../support/engine.ts";
 import { chatty } from "../support/logs.ts";
 import { fixture, scratchFile } from "../support/scratch.ts";
@@ -122,4 +123,18 @@ test("cancelled indexing keeps its rows, and can be resumed", async () => {
   expect(source.status.events).toBeLessThan(137 * 40);
   source.resume();
   await expect.poll(() => source.status).toMatchObject({ phase: "ready", events: 137 * 40, unparsed: 0 });
+});
+
+test("a reading that is stopped after its last whole line still shows the unfinished one when it is resumed", async () => {
+  const source = engine.open({ id: 9000, path: fileWith(textOf("tallow/faults.log").trimEnd()) });
+  // Looking for further files is the last thing that a reading waits for.
+  vi.spyOn(FileMembers.prototype, "findMore").mockImplementationOnce(async () => {
+    source.stop();
+    return [];
+  });
+  await source.refresh();
+  expect(source.status).toMatchObject({ phase: "stopped" });
+  source.resume();
+  await source.refresh();
+  expect(source.status).toMatchObject({ phase: "ready", events: 137, progress: 1 });
 });

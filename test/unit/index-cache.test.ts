@@ -18,6 +18,8 @@ import { beforeEach, describe, expect, test, vi } from "vitest";
 import { DamagedEntry, OpenEntry, writeEntry } from "../../electron/engine/cache/entry.ts";
 import { IndexCache } from "../../electron/engine/cache/index-cache.ts";
 import { CAN_PACK } from "../../electron/engine/cache/packing.ts";
+import { Indexer } from "../../electron/engine/sources/indexer.ts";
+import { InputError } from "../../shared/model/limits.ts";
 import { turnscope } from "../support/cli.ts";
 import { engine, fileWith, open, textOf } from "../support/engine.ts";
 import { chatty, tallow, tallowSession } from "../support/logs.ts";
@@ -104,6 +106,13 @@ test("a log whose last record may gain lines opens without its columns", async (
   expect(column).not.toHaveBeenCalled();
   expect(log.everything()).toEqual(await uncached(path));
   expect(column).toHaveBeenCalled();
+});
+
+test("a last record that cannot be read fails the source, as it does without a cache", async () => {
+  vi.spyOn(Indexer.prototype, "draft").mockImplementationOnce(() => {
+    throw new InputError("one line too many");
+  });
+  await expect(open(fileWith(textOf("tallow/healthy.log")))).rejects.toThrow("one line too many");
 });
 
 describe("is not trusted", () => {

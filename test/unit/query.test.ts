@@ -246,6 +246,8 @@ describe("a database's bytes rule out no conversation that holds a match", () =>
     save("numbers", '[{"role":"user","content":[],"size":1.50e3},"bare"]');
     save("broken", [user("Fine")], "[{");
     save("pretty", JSON.stringify([user("Line\nÉcole"), assistant("Done")], null, 2), [null, { items: [] }]);
+    save("escaped", String.raw`[{"role":"user","content":"open \/srv\/app\/main.rs"}]`);
+    save("Turkish", [user("GARANTİ")]);
     database.close();
     return path;
   }
@@ -269,11 +271,28 @@ describe("a database's bytes rule out no conversation that holds a match", () =>
     const queries = chosen[0]
       .slice(0, 60)
       .flatMap((word) => [`"${word.slice(-5)}"`, `has:${word}`, `.content:*${word}*`]);
-    for (const query of [...queries, "regenerations", "src/parse.rs", '"the file"', "has:problem", ".problem:*JSON*"]) {
+    for (const query of [
+      ...queries,
+      "regenerations",
+      "src/parse.rs",
+      "app/main.rs",
+      "garanti",
+      '"the file"',
+      "has:problem",
+      ".problem:*JSON*",
+    ]) {
       const wanted = records.filter(recordTest(parseQuery(query) as Sought, undefined));
       expect([query, (await lines(query)).length]).toEqual([query, wanted.length]);
     }
   });
+});
+
+test("a database is searched although a column has been dropped since it was read", async () => {
+  const { path, database, save } = chattyDatabase();
+  for (const id of ["a", "b"]) save(id, [user("A pattern")]);
+  const { lines } = await open(path);
+  database.exec("ALTER TABLE conversations DROP COLUMN token_usage");
+  expect(await lines("pattern")).toHaveLength(2);
 });
 
 test("a regex that would never end is stopped, while the engine goes on answering", async () => {

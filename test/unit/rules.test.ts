@@ -198,3 +198,10 @@ test("a leak is quoted where it stands, not at a harmless value that is masked b
   );
   expect(message).toContain("OPENAI_API_KEY=[hidden]”");
 });
+
+test("a secret in a database is found though its sign is escaped", async () => {
+  const { path, save } = chattyDatabase();
+  save("a", String.raw`[{"role":"user","content":"run with api_key\u003da1B2c3D4e5F6g7H8"}]`);
+  save("b", [user("Hello")]);
+  expect((await findingsAt(path)).map(({ rule }) => rule)).toContain("leaked_secret");
+});

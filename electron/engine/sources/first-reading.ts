@@ -26,7 +26,7 @@ export class FirstReading {
     };
   }
 
-  /** Undefined for a file that is not worth it, or whose text lies in a temporary one. */
+  /** Undefined for a file that is not worth it, whose text lies in a temporary one, or whose steps are linked afterwards. */
   static of(generation: Generation, format: LogFormat, scanning: Scanning): FirstReading | undefined {
     const { file } = generation;
     return file.isPlain && !format.link && scanning.cache?.isWorthKeeping(file.size)
@@ -46,12 +46,12 @@ export class FirstReading {
     return { indexer: Indexer.resumed(format, index, this.#scanning, cursor, keptSize), cursor };
   }
 
-  /** The index must stay as it is until this resolves. */
-  async keep(indexer: Indexer, cursor: Cursor): Promise<void> {
-    if (this.#isKept || indexer.index.events.length === 0) return;
+  /** The index must stay as it is until the promise resolves, which it always does. */
+  keep(indexer: Indexer, cursor: Cursor): Promise<void> | undefined {
+    if (this.#isKept || indexer.index.events.length === 0) return undefined;
     // With the draft in it, the next reader need not load every column to add that.
     indexer.draft([cursor]);
     const { offset, line, state, stretches = [] } = cursor;
-    await this.#scanning.cache?.save(this.#subject, { index: indexer.index, offset, line, state, stretches });
+    return this.#scanning.cache?.save(this.#subject, { index: indexer.index, offset, line, state, stretches });
   }
 }

@@ -33,6 +33,8 @@ export class LogStore implements Store {
   #nextNumber = 0;
   #progress: Progress | undefined;
   #hasBeenRead = false;
+  /** Since the last reading that was not stopped. */
+  #isChanged = false;
   /** The index must not change while it is written to the cache. */
   #keeping: Promise<void> | undefined;
 
@@ -88,15 +90,16 @@ export class LogStore implements Store {
     const outcome = this.#strands.reduceRight((worst, strand) => Math.max(worst, strand.look()), 0);
     if (outcome === Outcome.Replaced) this.#judge.forget();
     if (outcome >= Outcome.Changed) this.#startOver(this.format);
-    let isChanged = outcome !== Outcome.None;
+    this.#isChanged ||= outcome !== Outcome.None;
     for (let position = 0, pace = new Pace(); !signal.aborted; position++) {
       if (position === this.#strands.length && !(await this.#addMembers())) break;
-      isChanged = (await this.#catchUp(this.#strands[position], progress)) || isChanged;
+      await this.#catchUp(this.#strands[position], progress);
       if (this.#strands.length === 1 || !pace.isPauseDue) continue;
-      if (isChanged) progress.advanced(this.#share());
+      if (this.#isChanged) progress.advanced(this.#share());
       await pace.pause();
     }
-    if (signal.aborted || !isChanged) return;
+    if (signal.aborted || !this.#isChanged) return;
+    this.#isChanged = false;
     this.#indexer.draft([...this.#cursors.values()]);
     progress.advanced(1);
   }
@@ -196,16 +199,14 @@ export class LogStore implements Store {
     return this.#strands.length > before;
   }
 
-  /** Returns whether there was anything to read. */
-  async #catchUp(strand: Strand, progress: Progress): Promise<boolean> {
-    let hasRead = false;
+  async #catchUp(strand: Strand, progress: Progress): Promise<void> {
     while (!progress.signal.aborted) {
       const generation = strand.generations[strand.reading];
       const { file } = generation;
       const isNewest = generation === strand.newest;
       const last = this.#cursors.get(strand);
       if (isNewest && file.isDecoded && last?.generation === generation && last.version === file.version) break;
-      hasRead = true;
+      this.#isChanged = true;
       if (!file.isDecoded) await file.decodeMore();
       if (strand === this.#strands[0] && !this.#chosenFormat && this.#hasOtherFormat(file)) continue;
       await this.#keeping;
@@ -220,7 +221,6 @@ export class LogStore implements Store {
       if (isPassed && !progress.signal.aborted) strand.reading++;
       if (!file.isDecoded) report();
     }
-    return hasRead;
   }
 
   /** Only a single file that the user named is cached, and only when the source is opened. */

@@ -1,6 +1,7 @@
 import type { DatabaseFormat } from "../../../../shared/formats/format.ts";
 import type { Fields } from "../../../../shared/model/json.ts";
 import { PADDING, Slice } from "../../../../shared/scan/slice.ts";
+import { ifReadable } from "../bytes.ts";
 import type { Connection } from "./connection.ts";
 
 export interface Listed {
@@ -55,8 +56,10 @@ export class Rows {
 
   /** All its columns as they are stored, which takes a fraction of the time. Undefined unless that is UTF-8. */
   bytes(rowid: number): Slice | undefined {
-    const statement = this.#bytesSql === undefined ? undefined : this.#connection.prepared(this.#bytesSql);
-    const bytes = statement?.pluck().get(BREAKS, rowid) as Buffer | undefined;
+    const sql = this.#bytesSql;
+    if (sql === undefined) return undefined;
+    // A column may have been dropped since.
+    const bytes = ifReadable(() => this.#connection.prepared(sql).pluck().get(BREAKS, rowid) as Buffer | undefined);
     return bytes && Object.assign(new Slice(bytes), { end: bytes.length - PADDING });
   }
 
