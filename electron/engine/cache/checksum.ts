@@ -3,6 +3,10 @@ import type * as XxHash from "@node-rs/xxhash";
 
 export const CHECKSUM_LENGTH = 16;
 
+// The library's allocator would reserve 1 GiB for a second thread, which counts against a cap on memory.
+// Only the main thread can set a variable for it, so this does not wait for the first checksum.
+process.env.MIMALLOC_ARENA_RESERVE ??= "0";
+
 let library: typeof XxHash | undefined;
 
 /** XXH3, which guards against accidents, not forgery. */
