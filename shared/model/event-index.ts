@@ -3,7 +3,7 @@ import { HashIndex } from "./hash-index.ts";
 import type { Level } from "./level.ts";
 import { type ReportedUsage, Status, StepFlag, StepKind } from "./step.ts";
 import { type SymbolId, Symbols } from "./symbols.ts";
-import { Positions, type Table } from "./table.ts";
+import { Positions, Table } from "./table.ts";
 import {
   ClueTable,
   EventFlag,
@@ -69,21 +69,19 @@ export class EventIndex {
   static from({ texts, sizes, draft, ...counted }: IndexFacts): EventIndex {
     const index = Object.assign(new EventIndex(new Symbols(texts)), counted);
     index.#draft = draft;
-    for (const [at, part] of index.parts.entries()) {
-      if (part instanceof HashIndex) part.size = sizes[at];
-      else part.adopt(sizes[at]);
-    }
+    for (const [at, part] of index.parts.entries()) if (part instanceof Table) part.adopt(sizes[at]);
     return index;
   }
 
   /** All that holds columns, where the format keeps no table of its own. */
   get parts(): (Table | HashIndex)[] {
-    return [this.events, this.steps, this.usage, this.clues, this.#stepsByKey, this.symbols.idsByHash];
+    const byHash = [this.#stepsByKey, this.symbols.idsByHash];
+    return [this.events, this.steps, this.usage, this.clues, ...byHash, ...byHash.map(({ entries }) => entries)];
   }
 
   get facts(): IndexFacts {
     const { symbols, conversations } = this;
-    const sizes = this.parts.map((part) => (part instanceof HashIndex ? part.size : part.length));
+    const sizes = this.parts.map((part) => (part instanceof Table ? part.length : 0));
     return { texts: symbols.texts, conversations, draft: this.#draft, sizes, ...this.#tallies };
   }
 

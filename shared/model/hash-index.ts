@@ -1,49 +1,69 @@
+import { Table } from "./table.ts";
+
 const MAX_LOAD = 2 / 3;
+
+/** In the order they came. The first stands for every hash that is missing. */
+class Entries extends Table {
+  hash = new Float64Array();
+  value = new Uint32Array();
+}
 
 /** Maps hashes to positive integers. Much smaller and faster than a `Map`, which boxes each such key. */
 export class HashIndex {
-  /** Each hash and then its value, so that both are fetched at once. A hash is kept one higher: 0 marks a free place. */
-  pairs = new Float64Array(512);
-  size = 0;
+  readonly entries = new Entries();
+  /**
+   * The only array that is read at random, so it is kept small. A slot holds an entry's position, and in the bits that
+   * this leaves, those of its hash: they rule out most other hashes without a look at the entry.
+   */
+  slots = new Uint32Array(256);
+
+  constructor() {
+    this.entries.add();
+  }
+
+  get size(): number {
+    return this.entries.length - 1;
+  }
 
   /** 0 if the hash has no value. */
   get(hash: number): number {
-    return this.pairs[this.#placeOf(hash) + 1] >>> 0;
+    return this.entries.value[this.slots[this.#slotOf(hash)] & (this.slots.length - 1)];
   }
 
   set(hash: number, value: number): void {
-    const { pairs } = this;
-    const place = this.#placeOf(hash);
-    pairs[place + 1] = value;
-    if (pairs[place] !== 0) return;
-    pairs[place] = hash + 1;
-    if (++this.size * 2 > pairs.length * MAX_LOAD) this.reserve(this.size * 2);
+    const { entries, slots } = this;
+    const slot = this.#slotOf(hash);
+    const entry = slots[slot] & (slots.length - 1) || entries.add();
+    entries.hash[entry] = hash;
+    entries.value[entry] = value;
+    slots[slot] = (hash & -slots.length) | entry;
+    if (entry > slots.length * MAX_LOAD) this.reserve(entry * 2);
   }
 
   clear(): void {
-    this.pairs.fill(0);
-    this.size = 0;
+    this.slots.fill(0);
+    this.entries.truncate(1);
   }
 
   reserve(size: number): void {
-    const { pairs } = this;
-    const length = 2 ** Math.ceil(Math.log2((size * 2) / MAX_LOAD));
-    if (length <= pairs.length) return;
+    const { entries } = this;
+    const length = 2 ** Math.ceil(Math.log2(size / MAX_LOAD));
+    if (length <= this.slots.length) return;
+    entries.reserve(length * MAX_LOAD + 1);
     // A page that is read before it is written is set up twice by the system.
-    this.pairs = new Float64Array(length).fill(0);
-    for (let old = 0; old < pairs.length; old += 2) {
-      if (pairs[old] === 0) continue;
-      const place = this.#placeOf(pairs[old] - 1);
-      this.pairs[place] = pairs[old];
-      this.pairs[place + 1] = pairs[old + 1];
+    this.slots = new Uint32Array(length).fill(0);
+    for (let entry = 1; entry < entries.length; entry++) {
+      const hash = entries.hash[entry];
+      this.slots[this.#slotOf(hash)] = (hash & -length) | entry;
     }
   }
 
-  #placeOf(hash: number): number {
-    const { pairs } = this;
-    const mask = pairs.length - 1;
-    let place = (hash << 1) & mask;
-    while (pairs[place] !== 0 && pairs[place] !== hash + 1) place = (place + 2) & mask;
-    return place;
+  #slotOf(hash: number): number {
+    const { entries, slots } = this;
+    const mask = slots.length - 1;
+    for (let slot = hash & mask; ; slot = (slot + 1) & mask) {
+      const held = slots[slot] | 0;
+      if (held === 0 || (((held ^ hash) & ~mask) === 0 && entries.hash[held & mask] === hash)) return slot;
+    }
   }
 }

@@ -52,6 +52,7 @@ function requestOf(state: State, record: ScannedRecord, index: EventIndex): Step
   if (request === NO_STEP) {
     const session = index.conversation(record.symbol(F.session), record.row);
     request = index.open(StepKind.Request, session, record.row, 0, REQUEST_FLAGS);
+    index.amend(request, "part", record.row);
     index.remember(key, request);
   }
   state.key = key;
@@ -79,7 +80,7 @@ function addUsage(record: ScannedRecord, index: EventIndex, step: StepIndex): vo
 function addPhase(record: ScannedRecord, index: EventIndex, request: StepIndex, status: Status): StepIndex {
   const { events, steps } = index;
   const { row } = record;
-  const elapsed = events.time[row] - events.time[steps.part[request] || steps.firstRow[request]];
+  const elapsed = events.time[row] - events.time[steps.part[request]];
   index.amend(request, "part", row);
   return index.addFinished(
     StepKind.Phase,
