@@ -10,7 +10,7 @@ export function runOnNewerNode(): void {
   // An Electron whose own Node is too old would start itself for ever.
   const program = existsSync(fetched) ? fetched : !process.versions.electron && installedElectron();
   if (!program) {
-    console.error(`turnscope: Node 22.12 or newer is needed, and this is ${process.version}`);
+    console.error(`turnscope: Node 22.15+ or 24+ is needed, and this is ${process.version}`);
     process.exit(2);
   }
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: "1" };

@@ -7,7 +7,7 @@ import { startEarly } from "./early-worker.ts";
 
 const [major, minor] = process.versions.node.split(".").map(Number);
 
-if (major > 22 || (major === 22 && minor >= 12)) {
+if (major >= 24 || (major === 22 && minor >= 15)) {
   const args = process.argv.slice(2);
   const worker = startEarly(args, join(import.meta.dirname, "worker.cjs"));
   const { runCommand } = loadBundle(join(import.meta.dirname, "commands.cjs")) as typeof Commands;

@@ -15,10 +15,10 @@ function fromCondaForge(program, condaPackage, whyNeeded) {
 /** Puts a Node that is new enough first on the PATH. */
 export function ensureNode() {
   const [major, minor] = process.versions.node.split(".").map(Number);
-  const isNewEnough = major > 22 || (major === 22 && minor >= 12);
+  const isNewEnough = major >= 24 || (major === 22 && minor >= 15);
   const folder = isNewEnough
     ? dirname(process.execPath)
-    : fromCondaForge("node", "nodejs=24", `Node 22.12 or newer is needed, and this is ${process.version}`);
+    : fromCondaForge("node", "nodejs=24", `Node 22.15+ or 24+ is needed, and this is ${process.version}`);
   process.env.PATH = folder + delimiter + process.env.PATH;
 }
 

@@ -99,8 +99,21 @@ describe.runIf(process.platform === "linux").each(cases)(
       const env = { ...withoutElectron(), ELECTRON_OVERRIDE_DIST_PATH: scratchFolder() };
       expect(spawnSync(command, ["summary", FAULTS], { env, encoding: "utf8" })).toMatchObject({
         status: 2,
-        stderr: `turnscope: Node 22.12 or newer is needed, and this is ${version}\n`,
+        stderr: `turnscope: Node 22.15+ or 24+ is needed, and this is ${version}\n`,
       });
+    });
+
+    // SQLite's binding needs Node-API 10, and the cache needs zstd. Early releases of 22 and 23 have neither.
+    test.skipIf(isOld).each([
+      ["22.14.0", 2],
+      ["22.15.0", 0],
+      ["23.5.0", 2],
+      ["24.0.0", 0],
+    ])("a Node that says it is %s exits with %i", (said, status) => {
+      const pretence = scratchFile("version.cjs");
+      writeFileSync(pretence, `Object.defineProperty(process.versions, "node", { value: "${said}" });`);
+      const env = { ...withoutElectron(), ELECTRON_OVERRIDE_DIST_PATH: scratchFolder() };
+      expect(spawnSync(node, ["--require", pretence, command, "summary", FAULTS], { env }).status).toBe(status);
     });
 
     test.skipIf(isOld)("only the window asks for Electron, and a browser stands in if that fails", async () => {

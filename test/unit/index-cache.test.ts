@@ -17,7 +17,6 @@ import * as fc from "fast-check";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { DamagedEntry, OpenEntry, writeEntry } from "../../electron/engine/cache/entry.ts";
 import { IndexCache } from "../../electron/engine/cache/index-cache.ts";
-import { CAN_PACK } from "../../electron/engine/cache/packing.ts";
 import { Indexer } from "../../electron/engine/sources/indexer.ts";
 import { InputError } from "../../shared/model/limits.ts";
 import { turnscope } from "../support/cli.ts";
@@ -172,7 +171,7 @@ test("a column that repeats itself is packed, comes back whole, and is checked",
   );
   await writeEntry(entry, "facts", columns);
   const [packed, plain] = ["column-0", "column-1"].map((name) => join(entry, name));
-  expect([statSync(packed).size < 8000, statSync(plain).size, filesOf(entry).length]).toEqual([CAN_PACK, 800_000, 3]);
+  expect([statSync(packed).size < 8000, statSync(plain).size, filesOf(entry).length]).toEqual([true, 800_000, 3]);
   const [whole, damaged] = [new OpenEntry(entry), new OpenEntry(entry)];
   for (const [at, column] of columns.entries())
     expect(Buffer.compare(Buffer.from(whole.column(at, column, 0).buffer), Buffer.from(column.buffer))).toBe(0);

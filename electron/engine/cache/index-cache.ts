@@ -9,11 +9,9 @@ import type { WorkerPool } from "../workers/pool.ts";
 import { canChecksum } from "./checksum.ts";
 import { type Blank, OpenEntry, writeEntry } from "./entry.ts";
 import { cacheFolder, MAX_CACHE_BYTES, trim } from "./folder.ts";
-import { CAN_PACK } from "./packing.ts";
 
 /** Stands for the code that makes an index. The build sets it. */
 declare const BUILD_ID: string;
-const BUILD = `${BUILD_ID} ${CAN_PACK}`;
 
 /** A smaller file is indexed in less time than anyone would notice. */
 const MIN_FILE_BYTES = 64 << 20;
@@ -115,7 +113,7 @@ export class IndexCache {
       const path = this.#pathOf(subject);
       entry = new OpenEntry<Facts>(path);
       const { build, reading, size, stamp, index: facts, ...progress } = entry.facts;
-      if (build !== BUILD || reading !== subject.reading || size > subject.size) return undefined;
+      if (build !== BUILD_ID || reading !== subject.reading || size > subject.size) return undefined;
       const isCurrent = stamp !== undefined && stamp === subject.stamp;
       if (!isCurrent && !(await this.#isIntact(subject, progress.stretches, pool))) return undefined;
       const index = EventIndex.from(facts);
@@ -155,7 +153,7 @@ export class IndexCache {
     if (findSecrets(index.symbols.texts.join("\n")).length > 0) return;
     const gaps = Array.from(gapsIn(known, size), (gap) => ({ ...gap, checksum: JOBS.checksum({ fd, ...gap }) }));
     const stretches = [...known, ...gaps].sort((a, b) => a.start - b.start);
-    const facts: Facts = { build: BUILD, reading, size, stamp, index: index.facts, stretches, ...progress };
+    const facts: Facts = { build: BUILD_ID, reading, size, stamp, index: index.facts, stretches, ...progress };
     const columns = columnsToKeep(index);
     const { folder, maxBytes } = this.#options;
     if (columns.reduce((sum, { byteLength }) => sum + byteLength, 0) > maxBytes) return;

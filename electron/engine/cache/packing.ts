@@ -4,9 +4,6 @@ import zlib from "node:zlib";
 // A column that mostly repeats itself, such as that of kinds, is packed in less time than it would take to write.
 // Any other is not.
 
-/** zstd came with Node 22.15. */
-export const CAN_PACK: boolean = "zstdCompress" in zlib;
-
 const QUICK = { params: { [zlib.constants.ZSTD_c_compressionLevel]: 1 } };
 const SAMPLE_BYTES = 16_384;
 const LEAST_BYTES = 1 << 19;
@@ -14,9 +11,7 @@ const LEAST_RATIO = 30;
 
 export function isWorthPacking(bytes: Buffer): boolean {
   const sample = bytes.subarray(bytes.length / 2).subarray(0, SAMPLE_BYTES);
-  return (
-    CAN_PACK && bytes.length >= LEAST_BYTES && zlib.zstdCompressSync(sample, QUICK).length * LEAST_RATIO < sample.length
-  );
+  return bytes.length >= LEAST_BYTES && zlib.zstdCompressSync(sample, QUICK).length * LEAST_RATIO < sample.length;
 }
 
 export function pack(bytes: Buffer): Promise<Buffer> {

@@ -41,8 +41,6 @@ export class Unpacker {
   #isStopped = false;
 
   constructor(compression: Compression, fd: number, onBytes: (bytes: Buffer) => void) {
-    if (compression === "zstd" && !zlib.createZstdDecompress)
-      throw new InputError("reading zstd needs Node 22.15 or newer; unpack the file first");
     this.#compression = compression;
     this.#fd = fd;
     this.#onBytes = onBytes;
