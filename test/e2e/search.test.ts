@@ -1,4 +1,5 @@
 import { appendFileSync, readFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { expect, test } from "vitest";
 import { launch } from "../support/app.ts";
 import { avocadoServer } from "../support/avocado-server.ts";
@@ -130,6 +131,18 @@ test("sources merge by time, each row with its source and its own line", async (
   await timeline.getByText("sleep 4").click();
   await tab("Trace");
   await textIn(tree.locator('[aria-selected="true"]')).toContain("sleep 4");
+});
+
+test("two files of one name are told apart by their folders, until one is closed", async () => {
+  const paths = [copyOf("tallow/crash.log"), copyOf("tallow/crash.log")];
+  const names = paths.map((path) => `${basename(dirname(path))}/crash.log`);
+  const { page, timeline, button } = await startApp(paths);
+  const list = page.getByRole("list", { name: "Sources", exact: true });
+  await button("Merge sources into one timeline").click();
+  for (const place of [list, timeline]) for (const name of names) await textIn(place).toContain(name);
+  await list.getByText(names[0]).hover();
+  await button(`Close ${names[0]}`).click();
+  await textIn(list).toMatch(/^crash\.log/);
 });
 
 test("sources, layout, bookmarks and saved queries survive a restart", async () => {
