@@ -38,6 +38,7 @@ export function StatusBar(): ReactNode {
   const source = useApp(activeSource);
   const areRevealed = useApp((state) => state.areSecretsRevealed);
   const times = usePreference("times");
+  const merged = useApp((state) => state.merged);
   if (!source) return null;
   const isDatabase = source.format?.storage === "database";
 
@@ -48,8 +49,10 @@ export function StatusBar(): ReactNode {
 
   return (
     <footer className="status-bar">
-      <span>
+      <span className="clipped">
         {dotted(
+          // The bar is about one source, though a merge shows the rows of several.
+          merged.includes(source.id) && source.name,
           plural(source.events, isDatabase ? "message" : "event"),
           formatBytes(source.bytes),
           source.encoding !== "UTF-8" && source.encoding,

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Side } from "../../shared/findings.ts";
 import type { HostState } from "../../shared/host.ts";
-import { isUrl, shortNameOf } from "../../shared/model/address.ts";
+import { namedApart } from "../../shared/model/address.ts";
 import type { ConversationRef, EventRef, SourceId, SourceStatus, StepRef } from "../../shared/protocol.ts";
 import { DEFAULT_PREFERENCES, type Preferences } from "../../shared/settings.ts";
 
@@ -134,17 +134,11 @@ export function usePreference<Name extends keyof Preferences>(name: Name): Prefe
   return useApp(({ host }) => (host?.preferences ?? DEFAULT_PREFERENCES)[name]);
 }
 
-/** Files of one name go by as many of their folders as tell them apart. */
-function namedApart(source: SourceStatus, all: SourceStatus[]): SourceStatus {
-  const namesakes = all.flatMap(({ name, path }) => (name === source.name && path && !isUrl(path) ? path : []));
-  return source.path && namesakes.length > 1 ? { ...source, name: shortNameOf(source.path, namesakes) } : source;
-}
-
 export function receiveSources(sources: SourceStatus[]): void {
   const { merged } = useApp.getState();
   const stillOpen = merged.filter((source) => sources.some(({ id }) => id === source));
   useApp.setState({
-    sources: sources.map((source) => namedApart(source, sources)),
+    sources: namedApart(sources),
     merged: stillOpen.length === merged.length ? merged : stillOpen.length > 1 ? stillOpen : [],
   });
 }

@@ -17,3 +17,11 @@ export function shortNameOf(path: string, all: readonly string[]): string {
   while (isShared(count) && endOf(path, count + 1) !== endOf(path, count)) count++;
   return endOf(path, count) || path;
 }
+
+/** Files of one name go by as many of their folders as tell them apart. */
+export function namedApart<Named extends { name: string; path: string | null }>(all: readonly Named[]): Named[] {
+  return all.map((one) => {
+    const namesakes = all.flatMap(({ name, path }) => (name === one.name && path && !isUrl(path) ? path : []));
+    return one.path && namesakes.length > 1 ? { ...one, name: shortNameOf(one.path, namesakes) } : one;
+  });
+}

@@ -140,6 +140,7 @@ test("two files of one name are told apart by their folders, until one is closed
   const list = page.getByRole("list", { name: "Sources", exact: true });
   await button("Merge sources into one timeline").click();
   for (const place of [list, timeline]) for (const name of names) await textIn(place).toContain(name);
+  await textIn(page.locator(".status-bar")).toMatch(/\/crash\.log · 3 events/);
   await list.getByText(names[0]).hover();
   await button(`Close ${names[0]}`).click();
   await textIn(list).toMatch(/^crash\.log/);

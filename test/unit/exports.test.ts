@@ -88,6 +88,17 @@ describe("events", () => {
     expect(new Set(rows.map(({ source }) => source))).toEqual(new Set(["faults.log", "healthy.log"]));
     expect(rows.map(({ columns }) => columns.name)).toEqual(rows.map(({ fields }) => fields.data.name));
   });
+
+  test("merged files of one name are told apart by their folders, which an export of one leaves out", async () => {
+    const paths = [copyOf("tallow/faults.log"), copyOf("tallow/faults.log")];
+    const [first, second] = [await open(paths[0]), await open(paths[1])];
+    const merged = await exported(first, "jsonl", { view: { sources: [first.id, second.id], query: "" } });
+    const rows = merged.text.trimEnd().split("\n");
+    const names = paths.map((path) => `${basename(dirname(path))}/faults.log`);
+    expect(new Set(rows.map((row) => JSON.parse(row).source))).toEqual(new Set(names));
+    const { text } = await exported(first, "html");
+    expect([text.includes("faults.log"), text.includes(names[0])]).toEqual([true, false]);
+  });
 });
 
 test.each(EXPORT_IDS)("%s masks secrets unless asked not to", (as) => {

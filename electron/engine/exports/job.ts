@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { parse } from "node:path";
 import type { ExportRequest, ExportStatus } from "../../../shared/exports.ts";
-import { isUrl } from "../../../shared/model/address.ts";
+import { isUrl, namedApart } from "../../../shared/model/address.ts";
 import { InputError, messageOf } from "../../../shared/model/limits.ts";
 import type { Engine } from "../engine.ts";
 import { Pace } from "../pace.ts";
@@ -118,9 +118,9 @@ export class ExportJob {
     await Promise.all(this.#sources.filter(({ status }) => status.phase === "indexing").map((one) => one.refresh()));
     if (this.#exporter.needsFindings) await this.#session.findings.diagnose(spec.sources[0]);
     const view = await this.#searched();
-    const origins = this.#sources.map(({ request, status }) => {
-      const reader = readerOf(this.#session, request.id);
-      return { name: reader.text(status.name), reader };
+    const origins = namedApart(this.#sources.map(({ status }) => status)).map(({ id, name }) => {
+      const reader = readerOf(this.#session, id);
+      return { name: reader.text(name), reader };
     });
     this.#check(origins);
     const [{ reader }] = origins;
