@@ -164,6 +164,8 @@ export interface LogFormat<State = unknown> extends FormatBase {
   initialState(): State;
   /** Classifies one record and files it under its steps. */
   fold(state: State, record: ScannedRecord, index: EventIndex): void;
+  /** The id that the fold recalls for most records. Looking ahead at it spares waiting for memory. */
+  keyField?: Field;
   /** For records that come in any order: makes all steps anew, from what the fold left in a table of its own. */
   link?(folded: EventIndex, index: EventIndex): void;
 }

@@ -317,6 +317,11 @@ export class EventIndex {
     this.#stepsByKey.set(key, step);
   }
 
+  /** Says that keys with these low bits are about to be recalled. */
+  expect(keys: Int32Array): void {
+    this.#stepsByKey.fetch(keys);
+  }
+
   recall(key: number): StepIndex {
     return this.#stepsByKey.get(key);
   }

@@ -16,6 +16,8 @@ export class HashIndex {
    * this leaves, those of its hash: they rule out most other hashes without a look at the entry.
    */
   slots = new Uint32Array(256);
+  /** A load whose result went nowhere would be compiled away. */
+  fetched = 0;
 
   constructor() {
     this.entries.add();
@@ -28,6 +30,14 @@ export class HashIndex {
   /** 0 if the hash has no value. */
   get(hash: number): number {
     return this.entries.value[this.slots[this.#slotOf(hash)] & (this.slots.length - 1)];
+  }
+
+  /** Has the processor fetch slots from memory. In so short a loop it waits for many at once, and in `get` for each. */
+  fetch(hashes: Int32Array): void {
+    const { slots } = this;
+    let bits = 0;
+    for (let at = 0; at < hashes.length; at++) bits |= slots[hashes[at] & (slots.length - 1)];
+    this.fetched = bits & 1;
   }
 
   set(hash: number, value: number): void {

@@ -71,7 +71,7 @@ const COMMON: Partial<Record<FieldType, number>> = {
 /** Gathers the declared fields of one batch of records, each field as one number. */
 export class Captures {
   readonly symbols = new Interner();
-  values = new Float64Array(128);
+  values = new Float64Array();
   length = 0;
   layouts: number[] = [];
   /** A place among the values of the batch's first record whose time names no zone. */
@@ -92,7 +92,8 @@ export class Captures {
     this.#choices = fields.map(({ choices }) => (choices?.length ? new Choices(choices) : undefined));
   }
 
-  startBatch(zone: string | undefined): void {
+  startBatch(zone: string | undefined, values: Float64Array<ArrayBuffer>): void {
+    this.values = values;
     this.#zone = zoneNamed(zone);
     this.firstBareTime = Number.POSITIVE_INFINITY;
     this.symbols.reset();

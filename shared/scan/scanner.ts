@@ -1,4 +1,4 @@
-import { doubled } from "../model/table.ts";
+import { bisect, doubled } from "../model/table.ts";
 import { Captures, UNPARSED_LAYOUT } from "./captures.ts";
 import { Cleaner, placesBeforeCleaning, skipLeadingJunk } from "./clean.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
@@ -6,10 +6,10 @@ import type { Grammar } from "./grammar.ts";
 import { Byte, PADDING, Slice, skipBlanks, WORKBENCH, WORKBENCH_BYTES } from "./slice.ts";
 import { NO_MATCH, Templates } from "./templates.ts";
 
-/** The records of one chunk. Offsets count from the chunk's start and lines from `start`, both from 0. */
+/** The records of one chunk. Offsets count from the chunk's start. */
 export interface Batch {
-  /** Where reading began, or -1 if the chunk was cut from the middle of a file and no record starts in it. */
-  start: number;
+  /** The number that the line has where the batch begins. */
+  startLine: number;
   length: number;
   lineCount: number;
   /** Four numbers a record: its offset, its line, and where its layout and its first value stand. */
@@ -27,6 +27,28 @@ export interface Batch {
 
 export const RECORD_WIDTH = 4;
 
+/** The records that start at `offset` or later, if there are any. */
+export function fromOffset(batch: Batch, offset: number): Batch | undefined {
+  const skipped = bisect(batch.records.length / RECORD_WIDTH, (at) => batch.records[at * RECORD_WIDTH] >= offset);
+  const records = batch.records.subarray(skipped * RECORD_WIDTH);
+  return records.length > 0
+    ? { ...batch, records, startLine: records[1], settled: batch.settled - skipped }
+    : undefined;
+}
+
+/** Room for a batch that is used again and again, which spares a copy between threads and most of the garbage. */
+export interface Tray {
+  records: Uint32Array<ArrayBuffer>;
+  values: Float64Array<ArrayBuffer>;
+}
+
+/** A batch that outgrows its tray moves to arrays of its own. */
+export function trayFor(bytes: number, Room: new (bytes: number) => ArrayBufferLike): Tray {
+  const length = (Math.ceil(bytes / 48) + 1) * RECORD_WIDTH;
+  const room = new Room(length * 12) as ArrayBuffer;
+  return { values: new Float64Array(room, 0, length), records: new Uint32Array(room, length * 8) };
+}
+
 /** Shapes learned from one chunk. Where no two lines are alike, learning more would only cost time. */
 const MAX_LESSONS = 64;
 
@@ -36,7 +58,7 @@ export class Scanner {
   readonly #captures: Captures;
   readonly #templates: Templates;
   readonly #cleaner = new Cleaner();
-  #records = new Uint32Array(64);
+  #records = new Uint32Array();
   #count = 0;
   #line = 0;
   #lessonsLeft = 0;
@@ -52,14 +74,21 @@ export class Scanner {
 
   /**
    * `buffer` needs `PADDING` after `length`, and is best the workbench itself. With `isMidFile`, all before the first
-   * record is left to the caller. The batch's records and values are good until the next call.
+   * record is left to the caller.
    */
-  scan(buffer: Uint8Array, length: number, isMidFile: boolean, zone?: string): Batch {
+  scan(
+    buffer: Uint8Array,
+    length: number,
+    isMidFile: boolean,
+    zone?: string,
+    tray: Tray = trayFor(length, ArrayBuffer),
+  ): Batch {
     const captures = this.#captures;
     const chunk = length <= WORKBENCH_BYTES ? WORKBENCH : new Slice(buffer);
     if (buffer.buffer !== chunk.bytes.buffer) chunk.bytes.set(buffer.subarray(0, length + PADDING));
     chunk.bytes[length] = Byte.Newline;
-    captures.startBatch(zone);
+    captures.startBatch(zone, tray.values);
+    this.#records = tray.records;
     this.#count = 0;
     this.#lessonsLeft = chunk === WORKBENCH ? MAX_LESSONS : 0;
     this.#templates.startBatch();
@@ -85,11 +114,11 @@ export class Scanner {
     this.#finishRecord(chunk);
 
     return {
-      start,
+      startLine: 0,
       length,
       lineCount: this.#line,
       records: this.#records.subarray(0, this.#count * RECORD_WIDTH),
-      layouts: Int32Array.from(captures.layouts),
+      layouts: new Int32Array(captures.layouts),
       values: captures.values.subarray(0, captures.length),
       symbols: captures.symbols.texts,
       firstBareTime: captures.firstBareTime,

@@ -6,7 +6,6 @@ import { hashText } from "../../../shared/scan/interner.ts";
 import { findSecrets } from "../../../shared/secrets/find.ts";
 import { JOBS, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
-import { canChecksum } from "./checksum.ts";
 import { type Blank, OpenEntry, writeEntry } from "./entry.ts";
 import { cacheFolder, MAX_CACHE_BYTES, trim } from "./folder.ts";
 
@@ -103,7 +102,7 @@ export class IndexCache {
   }
 
   isWorthKeeping(size: number): boolean {
-    return size >= this.#options.minFileBytes && canChecksum();
+    return size >= this.#options.minFileBytes;
   }
 
   /** Undefined unless every byte that the entry was made from is still there. `isCurrent` says that no more are. */

@@ -3,9 +3,9 @@ import type { LogFormat } from "../../../shared/formats/format.ts";
 
 import type { EventIndex } from "../../../shared/model/event-index.ts";
 import { checkRecordLength, checkRowCount, MAX_RECORD_BYTES } from "../../../shared/model/limits.ts";
-
+import type { Field } from "../../../shared/scan/fields.ts";
 import { ScannedRecord } from "../../../shared/scan/scanned-record.ts";
-import { type Batch, RECORD_WIDTH } from "../../../shared/scan/scanner.ts";
+import { type Batch, fromOffset, RECORD_WIDTH, type Tray, trayFor } from "../../../shared/scan/scanner.ts";
 import type { IndexCache } from "../cache/index-cache.ts";
 import { JOBS, type ScanJob, type Stretch } from "../workers/jobs.ts";
 import type { WorkerPool } from "../workers/pool.ts";
@@ -35,13 +35,27 @@ export interface Cursor {
 
 /** Less than this is scanned sooner than threads would start. */
 const MIN_PARALLEL_CHUNKS = 4;
+/** A record that is cut by a chunk's end is whole in the next one, unless it is longer than this. */
+const OVERLAP_BYTES = 8192;
 
 /** The last records of a batch could be changed by more bytes, so they are read again `later`, unless they are `final`. */
 export type Rest = "later" | "final";
 
+/** The keys of the records that the fold comes to next. */
+const keysAhead = new Int32Array(256);
+const AHEAD = keysAhead.length * RECORD_WIDTH;
+
+function expectKeys(key: Field, record: ScannedRecord, index: EventIndex, records: Uint32Array): void {
+  for (let at = 0; at < records.length; at += RECORD_WIDTH) {
+    record.moveTo(0, records[at + 2], records[at + 3]);
+    keysAhead[at / RECORD_WIDTH] = record.number(key);
+  }
+  index.expect(keysAhead);
+}
+
 /** It takes only what is always of one shape, so that it is compiled once. */
 function foldRecords(
-  fold: LogFormat["fold"],
+  { fold, keyField }: LogFormat,
   state: unknown,
   record: ScannedRecord,
   index: EventIndex,
@@ -51,6 +65,7 @@ function foldRecords(
 ): void {
   const { events } = index;
   for (let at = 0; at < records.length; at += RECORD_WIDTH) {
+    if (keyField && at % AHEAD === 0) expectKeys(keyField, record, index, records.subarray(at, at + AHEAD));
     const row = events.length++;
     events.place(row, base + records[at], firstLine + records[at + 1]);
     record.moveTo(row, records[at + 2], records[at + 3]);
@@ -62,7 +77,7 @@ function foldRecords(
 
 /**
  * Turns the bytes of a source's files into its index: opening and following are both `catchUp`. Workers scan chunks
- * from their first record on, and this thread scans the seams between them and folds everything in order.
+ * from their first record on, and this thread scans any seams between them and folds everything in order.
  */
 export class Indexer {
   readonly format: LogFormat;
@@ -95,35 +110,9 @@ export class Indexer {
   }
 
   async catchUp(cursor: Cursor, rest: Rest, signal: AbortSignal, report: () => void): Promise<void> {
-    const { pool, chunkBytes } = this.#scanning;
     const { size, version } = cursor.generation.file;
-    const from = cursor.offset;
-    if (size - from > chunkBytes * MIN_PARALLEL_CHUNKS) {
-      pool.warmUp(pool.helpers);
-      const isFirst = this.#folded.events.length === 0;
-      // The first rows need not wait for the threads to start.
-      const headEnd = from + Math.ceil(chunkBytes / 32);
-      this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
-      if (isFirst) this.#folded.reserve((size - from) / (headEnd - from));
-      report();
-      const trays: SharedArrayBuffer[] = [];
-      for await (const [{ start, end, tray }, batch] of pool.share(
-        "scan",
-        this.#chunks(cursor, headEnd, size, trays),
-      )) {
-        const { checksum } = batch;
-        if (checksum && start >= (cursor.stretches?.at(-1)?.end ?? 0)) cursor.stretches?.push({ start, end, checksum });
-        if (batch.start >= 0) await this.#readUpTo(cursor, start + batch.start, "final", signal, report);
-        // A record past the limit is refused without the rest of the file being scanned first.
-        else if (end - cursor.offset > MAX_RECORD_BYTES) await this.#readUpTo(cursor, end, "later", signal, report);
-        if (signal.aborted) return;
-        // The seam falls short only if the file has shrunk, which the next look at it will notice.
-        if (batch.start < 0 || cursor.offset !== start + batch.start) continue;
-        this.#commit(cursor, batch, start, "later");
-        if (tray) trays.push(tray);
-        report();
-      }
-    }
+    if (size - cursor.offset > this.#scanning.chunkBytes * MIN_PARALLEL_CHUNKS)
+      await this.#readInParallel(cursor, size, signal, report);
     await this.#readUpTo(cursor, size, rest, signal, report);
     if (!signal.aborted) cursor.version = version;
   }
@@ -143,14 +132,42 @@ export class Indexer {
     this.format.link(this.#folded, this.#linked);
   }
 
+  async #readInParallel(cursor: Cursor, size: number, signal: AbortSignal, report: () => void): Promise<void> {
+    const { pool, chunkBytes } = this.#scanning;
+    const from = cursor.offset;
+    const headEnd = from + Math.ceil(chunkBytes / 32);
+    // The first rows need not wait for the threads to start.
+    const readHead = (): void => {
+      const isFirst = this.#folded.events.length === 0;
+      this.#commit(cursor, this.#scanHere(cursor, headEnd), from, "later");
+      if (isFirst) this.#folded.reserve((size - from) / (headEnd - from));
+      report();
+    };
+    const trays: Tray[] = [];
+    const chunks = this.#chunks(cursor, headEnd, size, trays);
+    for await (const [{ start, end, tray }, { checksum, ...scanned }] of pool.share("scan", chunks, readHead)) {
+      if (checksum && end > (cursor.stretches?.at(-1)?.end ?? 0)) cursor.stretches?.push({ start, end, checksum });
+      const batch = fromOffset(scanned, cursor.offset - start);
+      const first = batch ? start + batch.records[0] : -1;
+      if (first > cursor.offset) await this.#readUpTo(cursor, first, "final", signal, report);
+      // A record past the limit is refused without the rest of the file being scanned first.
+      else if (end - cursor.offset > MAX_RECORD_BYTES) await this.#readUpTo(cursor, end, "later", signal, report);
+      if (signal.aborted) return;
+      // A seam falls short only if the file has shrunk, which the next look at it will notice.
+      if (batch && cursor.offset === first) this.#commit(cursor, batch, start, "later");
+      if (tray) trays.push(tray);
+      report();
+    }
+  }
+
   *#chunks(
     { generation: { file }, stretches }: Cursor,
     from: number,
     size: number,
-    freeTrays: SharedArrayBuffer[],
+    freeTrays: Tray[],
   ): Generator<ScanJob> {
     const { chunkBytes, zone } = this.#scanning;
-    for (let start = from, end = from; start < size; start = end) {
+    for (let start = from, end = from; end < size; start = end - Math.min(OVERLAP_BYTES, (end - start) >> 1)) {
       // They are smaller at both ends, so that the fold begins soon and all threads finish together.
       const fromAnEnd = Math.min(start - from, (size - start) / 8);
       end = Math.min(size, start + Math.ceil(Math.min(chunkBytes, Math.max(chunkBytes / 8, fromAnEnd))));
@@ -162,7 +179,7 @@ export class Indexer {
         isMidFile: true,
         zone,
         wantsChecksum: stretches !== undefined,
-        tray: freeTrays.pop() ?? new SharedArrayBuffer(chunkBytes),
+        tray: freeTrays.pop() ?? trayFor(chunkBytes, SharedArrayBuffer),
       };
     }
   }
@@ -205,15 +222,9 @@ export class Indexer {
     const firstRow = events.length;
     const records = rest === "final" ? batch.records : batch.records.subarray(0, batch.settled * RECORD_WIDTH);
     events.prepare(records.length / RECORD_WIDTH);
-    foldRecords(
-      this.format.fold,
-      cursor.state,
-      ScannedRecord.over(batch, index.symbols),
-      index,
-      records,
-      base,
-      cursor.line,
-    );
+    const record = ScannedRecord.over(batch, index.symbols);
+    const firstLine = cursor.line - batch.startLine;
+    foldRecords(this.format, cursor.state, record, index, records, base, firstLine);
     index.hasBareTimes ||= batch.firstBareTime < (batch.records[records.length + 3] ?? batch.values.length);
     checkRowCount(events.length);
     const { origins } = cursor.generation.file;
@@ -223,7 +234,7 @@ export class Indexer {
       events.time[row] ||= origins.time[rewritten] || Number.NaN;
     }
     cursor.offset = base + (rest === "final" ? batch.length : batch.resumeOffset);
-    cursor.line += rest === "final" ? batch.lineCount : batch.resumeLine;
+    cursor.line = firstLine + (rest === "final" ? batch.lineCount : batch.resumeLine);
     if (events.length > firstRow) this.runs.add(cursor.generation, firstRow, events.length, cursor.offset);
   }
 }

@@ -5,9 +5,9 @@ import { formatById } from "../../../shared/formats/index.ts";
 import { InputError } from "../../../shared/model/limits.ts";
 import { BlockTest } from "../../../shared/query/block-test.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
-import { type Batch, Scanner } from "../../../shared/scan/scanner.ts";
+import { type Batch, Scanner, type Tray } from "../../../shared/scan/scanner.ts";
 import { Byte, PADDING, WORKBENCH, WORKBENCH_BYTES } from "../../../shared/scan/slice.ts";
-import { checksumOf } from "../cache/checksum.ts";
+import { canChecksum, checksumOf } from "../cache/checksum.ts";
 
 // The work on a file's bytes. It runs on worker threads, or on the engine's own when there is little of it.
 
@@ -25,8 +25,7 @@ export interface ScanJob extends Stretch {
   zone: string | undefined;
   /** For the index cache, while the bytes are at hand. */
   wantsChecksum?: boolean;
-  /** Room for the batch that is used again and again, which spares a copy between threads and most of the garbage. */
-  tray?: SharedArrayBuffer;
+  tray?: Tray;
 }
 
 export interface TestJob {
@@ -51,19 +50,6 @@ function readRange(fd: number, start: number, end: number): { buffer: Buffer; le
 
 const scanners = new Map<string, Scanner>();
 
-/** Takes a batch's arrays out of the scanner's own. */
-function copyOut({ values, records }: Batch, tray?: SharedArrayBuffer): Pick<Batch, "values" | "records"> {
-  const bytes = values.byteLength + records.byteLength;
-  const room = tray && bytes <= tray.byteLength ? tray : new ArrayBuffer(bytes);
-  const copy = {
-    values: new Float64Array(room, 0, values.length),
-    records: new Uint32Array(room, values.byteLength, records.length),
-  };
-  copy.values.set(values);
-  copy.records.set(records);
-  return copy;
-}
-
 function scan(job: ScanJob): Batch & Pick<Stretch, "checksum"> {
   const { fd, format, start, end, isMidFile, zone, wantsChecksum, tray } = job;
   let scanner = scanners.get(format);
@@ -73,9 +59,8 @@ function scan(job: ScanJob): Batch & Pick<Stretch, "checksum"> {
     scanners.set(format, scanner);
   }
   const { buffer, length } = readRange(fd, start, end);
-  const checksum = wantsChecksum ? checksumOf(buffer.subarray(0, length)) : undefined;
-  const batch = scanner.scan(buffer, length, isMidFile, zone);
-  return Object.assign(batch, copyOut(batch, tray), { checksum });
+  const checksum = wantsChecksum && canChecksum() ? checksumOf(buffer.subarray(0, length)) : undefined;
+  return Object.assign(scanner.scan(buffer, length, isMidFile, zone, tray), { checksum });
 }
 
 function checksum({ fd, start, end }: Stretch & { fd: number }): string {

@@ -31,13 +31,8 @@ export class WorkerPool {
     this.#script = script;
   }
 
-  /** Starting a thread takes a while, which can pass while the caller does something else. */
-  warmUp(count: number): void {
-    while (this.#threads.length < count) this.adopt(new Worker(this.#script));
-  }
-
   run<Name extends JobName>(name: Name, input: JobInput<Name>, threads: number = this.size): Promise<JobResult<Name>> {
-    this.warmUp(threads);
+    while (this.#threads.length < threads) this.adopt(new Worker(this.#script));
     const thread = this.#threads.reduce((a, b) => (b.waiting.length < a.waiting.length ? b : a));
     return new Promise((resolve, reject) => {
       thread.waiting.push({ resolve, reject });
@@ -53,39 +48,43 @@ export class WorkerPool {
     return hasRoom ? this.run(name, input, this.helpers) : (JOBS[name](input as never) as JobResult<Name>);
   }
 
-  /** Yields the results in order. Rather than wait for a worker, the caller's thread does the next job itself. */
+  /**
+   * Yields the results in order. Rather than wait for a worker, the caller's thread does the next job itself.
+   * `meanwhile` is called as soon as the workers have their first jobs.
+   */
   async *share<Name extends JobName>(
     name: Name,
     inputs: Iterator<JobInput<Name>>,
+    meanwhile?: () => void,
   ): AsyncGenerator<[JobInput<Name>, JobResult<Name>]> {
     const jobs: { input: JobInput<Name>; result: Promise<JobResult<Name>>; isDone: boolean }[] = [];
     let away = 0;
+    let next = inputs.next();
+    const hasRoom = (): boolean => !next.done && jobs.length < MAX_RESULTS_HELD;
+    const keepWorkersBusy = (): void => {
+      for (; hasRoom() && away < this.helpers * JOBS_PER_THREAD; next = inputs.next()) {
+        const job = { input: next.value, result: this.run(name, next.value, this.helpers), isDone: false };
+        const arrive = (): void => {
+          job.isDone = true;
+          away--;
+        };
+        job.result.then(arrive, arrive);
+        away++;
+        jobs.push(job);
+      }
+    };
     try {
-      for (let next = inputs.next(); !next.done || jobs.length > 0; ) {
-        const hasRoom = !next.done && jobs.length < MAX_RESULTS_HELD;
-        if (hasRoom && away < this.helpers * JOBS_PER_THREAD) {
-          const job = { input: next.value, result: this.run(name, next.value, this.helpers), isDone: false };
-          const arrive = (): void => {
-            job.isDone = true;
-            away--;
-          };
-          job.result.then(arrive, arrive);
-          away++;
-          jobs.push(job);
+      keepWorkersBusy();
+      for (meanwhile?.(); jobs.length > 0; keepWorkersBusy()) {
+        if (hasRoom() && !jobs[0].isDone) {
+          const result = JOBS[name](next.value as never) as JobResult<Name>;
+          jobs.push({ input: next.value, result: Promise.resolve(result), isDone: true });
           next = inputs.next();
-        } else if (hasRoom && !jobs[0].isDone) {
-          jobs.push({
-            input: next.value,
-            result: Promise.resolve(JOBS[name](next.value as never) as JobResult<Name>),
-            isDone: true,
-          });
-          next = inputs.next();
-          await setImmediate();
         } else {
           const [{ input, result }] = jobs.splice(0, 1);
           yield [input, await result];
-          await setImmediate();
         }
+        await setImmediate();
       }
     } finally {
       await Promise.allSettled(jobs.map(({ result }) => result));

@@ -58,6 +58,7 @@ export const avocadoTelemetry: LogFormat<State> = {
     records: (reply) => rowsOf(reply.response ?? reply)?.map((row) => ({ record: row, from: row })),
   },
   fold: foldTelemetryRow,
+  keyField: F.requestId,
   rules: telemetryRules,
 };
 
