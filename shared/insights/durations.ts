@@ -9,25 +9,38 @@ export interface DurationFigures {
   maxMs: number | null;
 }
 
-/** The value that would stand at `rank` if they were sorted, found in linear time. It reorders them. */
-function select(values: Float64Array, rank: number): number {
-  for (let low = 0, high = values.length - 1; low < high; ) {
-    // A pivot at random, so that no order of a log is slow.
-    const pivot = values[low + Math.floor(Math.random() * (high - low + 1))];
-    let left = low;
-    let right = high;
-    while (left <= right) {
-      while (values[left] < pivot) left++;
-      while (values[right] > pivot) right--;
-      if (left > right) break;
-      const value = values[left];
-      values[left++] = values[right];
-      values[right--] = value;
-    }
-    if (right < rank) low = left;
-    if (rank < left) high = right;
+/** Moves the values below `limit` to the front, and counts them. It has no branch for the processor to guess wrong. */
+function partition(values: Float64Array, limit: number, orEqual: boolean): number {
+  let below = 0;
+  for (let at = 0; at < values.length; at++) {
+    const value = values[at];
+    values[at] = values[below];
+    values[below] = value;
+    below += Number(orEqual ? value <= limit : value < limit);
   }
-  return values[rank];
+  return below;
+}
+
+/** The value that would stand at `rank` if they were sorted, found in linear time. Smaller ones are moved before it. */
+function select(values: Float64Array, rank: number): number {
+  // A pivot at random, so that no order of a log is slow.
+  const pivot = values[Math.floor(Math.random() * values.length)];
+  const below = partition(values, pivot, false);
+  if (rank < below) return select(values.subarray(0, below), rank);
+  if (below > 0) return select(values.subarray(below), rank - below);
+  const least = partition(values, pivot, true);
+  return rank < least ? pivot : select(values.subarray(least), rank - least);
+}
+
+/** Code after a long loop would make V8 compile it again and again, so this one has a function to itself. */
+function sumAndRange(values: Float64Array): { total: number; minMs: number; maxMs: number } {
+  const figures = { total: 0, minMs: values[0], maxMs: values[0] };
+  for (let at = 0; at < values.length; at++) {
+    figures.total += values[at];
+    if (values[at] < figures.minMs) figures.minMs = values[at];
+    if (values[at] > figures.maxMs) figures.maxMs = values[at];
+  }
+  return figures;
 }
 
 /** Percentiles are by nearest rank: always a value that occurred. A typed array is reordered. */
@@ -35,14 +48,7 @@ export function durationFigures(durations: Float64Array | readonly number[]): Du
   const values = durations instanceof Float64Array ? durations : new Float64Array(durations);
   const timed = values.length;
   if (timed === 0) return { timed, totalMs: null, minMs: null, avgMs: null, p50Ms: null, p95Ms: null, maxMs: null };
-  let total = 0;
-  let minMs = values[0];
-  let maxMs = values[0];
-  for (let at = 0; at < timed; at++) {
-    total += values[at];
-    minMs = Math.min(minMs, values[at]);
-    maxMs = Math.max(maxMs, values[at]);
-  }
+  const { total, minMs, maxMs } = sumAndRange(values);
   const [p50, p95] = [50, 95].map((percent) => Math.ceil((percent * timed) / 100) - 1);
   return {
     timed,

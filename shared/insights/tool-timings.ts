@@ -1,4 +1,3 @@
-import type { EventIndex } from "../model/event-index.ts";
 import { Status, StepFlag } from "../model/step.ts";
 import type { SourceReader } from "../model/step-view.ts";
 import type { SymbolId } from "../model/symbols.ts";
@@ -30,54 +29,52 @@ export interface ToolTiming extends ToolFigures {
 
 export const UNNAMED_TOOL = "Unknown tool";
 
-/** The steps of each tool, in order. */
-function callsByTool({ steps, symbols }: EventIndex, counts: StepTest): Map<SymbolId, Uint32Array> {
-  const { kind, flags, name, length } = steps;
-  const calls = new Uint32Array(length);
-  const ends = new Uint32Array(symbols.texts.length);
-  let total = 0;
+/** One tool's calls so far. */
+class Tally {
+  calls = 0;
+  failed = 0;
+  unfinished = 0;
+  timed = 0;
+  readonly latest = { call: NO_STEP, failed: NO_STEP, unfinished: NO_STEP };
+  /** Where its next duration goes, among those of all tools. */
+  next = 0;
+}
+
+/** For each call, the one before it of the same tool, or itself if there is none. */
+type Chain = Uint32Array;
+
+function tallyCalls(steps: StepTable, counts: StepTest, tallies: Record<SymbolId, Tally>, chain: Chain): void {
+  const { kind, flags, name, status, durationMs, length } = steps;
   for (let step = 1; step < length; step++) {
     if (!isCallOf(kind[step], flags[step]) || !(counts === everyStep || counts(step))) continue;
-    calls[total++] = step;
-    ends[name[step]]++;
-  }
-  const sorted = new Uint32Array(total);
-  const byTool = new Map<SymbolId, Uint32Array>();
-  for (let tool = 0, end = 0; end < total; tool++) {
-    if (ends[tool] > 0) byTool.set(tool, sorted.subarray(end, end + ends[tool]));
-    end += ends[tool];
-    ends[tool] = end;
-  }
-  place(calls.subarray(0, total), name, ends, sorted);
-  return byTool;
-}
-
-function place(calls: Uint32Array, name: Uint32Array, ends: Uint32Array, sorted: Uint32Array): void {
-  for (let at = calls.length - 1; at >= 0; at--) sorted[--ends[name[calls[at]]]] = calls[at];
-}
-
-function tally({ flags, status, durationMs }: StepTable, calls: Uint32Array): Omit<ToolTiming, "name" | "bands"> {
-  const durations = new Float64Array(calls.length);
-  const figures = { calls: 0, failed: 0, unfinished: 0 };
-  const latest = { call: calls[calls.length - 1], failed: NO_STEP, unfinished: NO_STEP };
-  let timed = 0;
-  for (let at = 0; at < calls.length; at++) {
-    const step = calls[at];
-    if (flags[step] & StepFlag.ToolCall) figures.calls++;
-    if (durationMs[step] >= 0) durations[timed++] = durationMs[step];
+    tallies[name[step]] ??= new Tally();
+    const tally = tallies[name[step]];
+    chain[step] = tally.latest.call || step;
+    tally.latest.call = step;
+    if (flags[step] & StepFlag.ToolCall) tally.calls++;
+    if (durationMs[step] >= 0) tally.timed++;
     if (status[step] <= Status.Ok) continue;
     const ending = status[step] === Status.Unfinished ? "unfinished" : "failed";
-    figures[ending]++;
-    latest[ending] = step;
+    tally[ending]++;
+    tally.latest[ending] = step;
   }
-  return { ...figures, latest, ...durationFigures(durations.subarray(0, timed)) };
 }
 
-function bandsOf({ durationMs }: StepTable, calls: Uint32Array): Band[] {
+function sortByTool(
+  { name, durationMs }: StepTable,
+  tallies: Record<SymbolId, Tally>,
+  chain: Chain,
+  durations: Float64Array,
+): void {
+  for (let step = 1; step < chain.length; step++)
+    if (chain[step] !== NO_STEP && durationMs[step] >= 0) durations[tallies[name[step]].next++] = durationMs[step];
+}
+
+function bandsOf({ durationMs }: StepTable, chain: Chain, latest: StepIndex): Band[] {
   const bands = BAND_STARTS_MS.map(() => ({ count: 0, slowest: NO_STEP }));
-  for (const step of calls) {
+  for (let step = latest, later = NO_STEP; step !== later; later = step, step = chain[step]) {
     const band = durationMs[step] >= 0 ? bands[bandOf(durationMs[step])] : undefined;
-    if (band && (band.count++ === 0 || durationMs[step] > durationMs[band.slowest])) band.slowest = step;
+    if (band && (band.count++ === 0 || durationMs[step] >= durationMs[band.slowest])) band.slowest = step;
   }
   return bands;
 }
@@ -85,13 +82,28 @@ function bandsOf({ durationMs }: StepTable, calls: Uint32Array): Band[] {
 /** By total time, then the most recently used first. Failed calls are timed like any other. */
 export function* toolTimings(source: SourceReader, counts: StepTest = everyStep): Work<ToolTiming[]> {
   const { steps, symbols } = source.index;
+  const tallies: Record<SymbolId, Tally> = {};
+  const chain = new Uint32Array(steps.length);
+  tallyCalls(steps, counts, tallies, chain);
+  yield;
+  let total = 0;
+  for (const tally of Object.values(tallies)) {
+    tally.next = total;
+    total += tally.timed;
+  }
+  const durations = new Float64Array(total);
+  sortByTool(steps, tallies, chain, durations);
   const timings: ToolTiming[] = [];
-  for (const [name, calls] of callsByTool(source.index, counts)) {
+  for (const [name, { calls, failed, unfinished, timed, latest, next }] of Object.entries(tallies)) {
     yield;
     timings.push({
-      name: source.text(symbols.texts[name]) || UNNAMED_TOOL,
-      ...tally(steps, calls),
-      bands: () => bandsOf(steps, calls),
+      name: source.text(symbols.texts[Number(name)]) || UNNAMED_TOOL,
+      calls,
+      failed,
+      unfinished,
+      latest,
+      ...durationFigures(durations.subarray(next - timed, next)),
+      bands: () => bandsOf(steps, chain, latest.call),
     });
   }
   return timings.sort((a, b) => (b.totalMs ?? -1) - (a.totalMs ?? -1) || b.latest.call - a.latest.call);

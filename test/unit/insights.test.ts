@@ -1,4 +1,6 @@
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { durationFigures } from "../../shared/insights/durations.ts";
 import { messagePattern } from "../../shared/insights/message-pattern.ts";
 import { toolTimings } from "../../shared/insights/tool-timings.ts";
 import { atOnce } from "../../shared/model/work.ts";
@@ -35,6 +37,22 @@ test.each(["tallow/faults.log", "avocado/server.log", "chatty/logs/desktop-fault
     expect(usage.bars.reduce((total, { count }) => total + count, 0)).toBe(usage.requests);
   },
 );
+
+test("percentiles are those of a sort, however many durations are alike", async () => {
+  const lists = fc.constantFrom(0, 3, 1e6).chain((max) => fc.array(fc.nat(max), { minLength: 1, size: "large" }));
+  await fc.assert(
+    fc.property(lists, (durations) => {
+      const sorted = durations.toSorted((a, b) => a - b);
+      const at = (percent: number) => sorted[Math.ceil((percent * sorted.length) / 100) - 1];
+      expect(durationFigures(durations)).toMatchObject({
+        minMs: sorted[0],
+        p50Ms: at(50),
+        p95Ms: at(95),
+        maxMs: at(100),
+      });
+    }),
+  );
+});
 
 test("each band of a distribution leads to as many results as it counts", async () => {
   const { page, lines } = await insights(fixture("tallow/faults.log"));
