@@ -28,6 +28,8 @@ function readFlag({ view }: Slice, start: number, end: number): number {
   return lowerCase === 0x66616c73 && end - start === 5 ? 0 : Number.NaN;
 }
 
+export const CLOCKS = new TimeReader();
+
 const LONG_TEXT_BYTES = 2048;
 const OPENING_BYTES = 32;
 
@@ -137,6 +139,7 @@ export class Captures {
     if (type === Common.Number) return readNumber(slice, start, end);
     if (field.type === "time")
       return this.times.skip(slice, start) >= 0 ? this.times.time : timeFromEpoch(readNumber(slice, start, end));
+    if (field.type === "clock") return CLOCKS.readClock(slice, start);
     if (field.type === "flag") return readFlag(slice, start, end);
     const choice = this.#choices[slot]?.at(slice, start) ?? -1;
     return choice < 0 ? Number.NaN : choice;

@@ -57,17 +57,14 @@ export class Cleaner {
   }
 }
 
-/** Gives where a byte of a cleaned line stood before cleaning. It must be asked from left to right. */
+/** Gives where a byte of a cleaned record stood before cleaning. It must be asked from left to right. */
 export function placesBeforeCleaning({ bytes }: Slice, start: number, end: number): (cleaned: number) => number {
   let at = start;
   let passed = 0;
   return (cleaned) => {
     while (at < end && (passed < cleaned || bytes[at] === Byte.Escape)) {
       if (bytes[at] === Byte.Escape) at = skipEscape(bytes, at);
-      else {
-        at++;
-        passed++;
-      }
+      else if (bytes[at++] !== Byte.Return || bytes[at] !== Byte.Newline) passed++;
     }
     return at;
   };

@@ -5,10 +5,11 @@
  * - `hash`: an id that only needs comparing
  * - `flag`: true or false
  * - `time`: ISO 8601, or a count of seconds to nanoseconds since 1970
+ * - `clock`: a time of day, as milliseconds since midnight
  * - `choice`: which of the declared phrases the text begins with
  * - `derived`: whatever the format works out from the text, which costs decoding it
  */
-export type FieldType = "symbol" | "tag" | "hash" | "number" | "flag" | "time" | "choice" | "derived";
+export type FieldType = "symbol" | "tag" | "hash" | "number" | "flag" | "time" | "clock" | "choice" | "derived";
 
 export interface FieldSpec {
   type: FieldType;

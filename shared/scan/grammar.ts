@@ -15,6 +15,11 @@ export interface Grammar {
   continues?(line: Slice): boolean;
   /** Says whether a line that continued a record has no declared field, which spares reading the record again. */
   addsNoField?(line: Slice): boolean;
+  /**
+   * Set where a record's later lines recur with its first, and so are learned as part of its shape: as they stand if
+   * none adds a field (`fixed`), or with the holes that `read` finds in the whole record (`read`).
+   */
+  laterLines?: "fixed" | "read";
   /** Says whether a line that continued a record is also its last. */
   ends?(line: Slice): boolean;
   /** Set where all values stand in the text as they are, and all keys but these. It lets a query skip most records. */
@@ -37,7 +42,7 @@ export function jsonLines(fields: readonly Field[], required: readonly Field[] =
   };
 }
 
-interface TextRecords extends Pick<Grammar, "continues" | "ends"> {
+interface TextRecords extends Pick<Grammar, "continues" | "addsNoField" | "ends"> {
   /** Matches the beginning of a record's first line. */
   start: RegExp;
   /** Rules most other lines out by their bytes, which spares them being decoded. */
@@ -51,14 +56,10 @@ export function beginsWith(character: string): (line: Slice) => boolean {
 }
 
 /** Records that are rare or come in small files, where parsing each one costs nothing that matters. */
-export function textRecords(
-  fields: readonly Field[],
-  { start, mayStart, parse, continues, ends }: TextRecords,
-): Grammar {
+export function textRecords(fields: readonly Field[], { start, mayStart, parse, ...laterLines }: TextRecords): Grammar {
   const wanted = fieldsByPath(fields);
   return {
-    continues,
-    ends,
+    ...laterLines,
     parse,
     read(record) {
       if (mayStart?.(record) === false || !start.test(record.head())) return undefined;

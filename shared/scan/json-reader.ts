@@ -71,6 +71,12 @@ function readValue(slice: Slice, at: number, key: Key | undefined, reading: Read
     reading.pieces.push(piece(slice, at, end, key?.scope || key?.itemScope ? ofItsKind : Hole.JsonContainer));
     return end;
   }
+  return readScalar(slice, at, field, reading);
+}
+
+/** Adds the piece for a string, number, true, false or null. Returns the position after it, or INVALID. */
+export function readScalar(slice: Slice, at: number, field: Field | undefined, reading: Reading): number {
+  const { bytes } = slice;
   const isFixed = field?.type === "tag";
   if (bytes[at] === Byte.Quote) {
     const end = skipStringRest(slice, at + 1);

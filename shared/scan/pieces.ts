@@ -16,11 +16,13 @@ export const Hole = {
   /** Where the other kind of container would hold fields. */
   JsonList: 6,
   JsonObject: 7,
+  /** A time of day. */
+  Clock: 8,
   // These two come last, since one comparison finds both.
   /** Any text without blanks, commas or backslashes whose quotes are closed, but not true or false. */
-  Word: 8,
+  Word: 9,
   /** The same, but for blanks and commas between its quotes. */
-  Phrase: 9,
+  Phrase: 10,
 } as const;
 export type Hole = (typeof Hole)[keyof typeof Hole];
 
@@ -41,7 +43,7 @@ export interface Piece {
 export interface Reading {
   /** No field of the record, or of an item, is filled by more than one. */
   pieces: Piece[];
-  /** The pieces are in order, and any line that differs from this one only in their holes reads the same way. */
+  /** The pieces are in order, and any text that differs from this one only in their holes reads the same way. */
   isTypical: boolean;
 }
 

@@ -19,7 +19,8 @@ export function underRunner(grammar: Grammar): Grammar {
     read(record) {
       const length = prefixLength(record);
       if (length > 0 && continues && record.bytes.indexOf(Byte.Newline, record.start) < record.end) {
-        return grammar.read(Slice.of(record.text().replace(EVERY_PREFIX, "")));
+        const reading = grammar.read(Slice.of(record.text().replace(EVERY_PREFIX, "")));
+        return reading && { ...reading, isTypical: false };
       }
       record.start += length;
       const reading = grammar.read(record);

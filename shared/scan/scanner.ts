@@ -3,6 +3,7 @@ import { Captures, UNPARSED_LAYOUT } from "./captures.ts";
 import { Cleaner, placesBeforeCleaning, skipLeadingJunk } from "./clean.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
 import type { Grammar } from "./grammar.ts";
+import type { Reading } from "./pieces.ts";
 import { Byte, PADDING, Slice, skipBlanks, WORKBENCH, WORKBENCH_BYTES } from "./slice.ts";
 import { NO_MATCH, Templates } from "./templates.ts";
 
@@ -62,9 +63,11 @@ export class Scanner {
   #count = 0;
   #line = 0;
   #lessonsLeft = 0;
-  /** The grammar of the last record while more lines may join it, and where it ends if it must be read again. */
+  /** The grammar of the last record while more lines may join it. */
   #open: Grammar | undefined;
-  #openEnd = 0;
+  /** Where the last of the lines that it gained ends, and the last that may hold a field; 0 if there is none. */
+  #gainedEnd = 0;
+  #fieldsEnd = 0;
 
   constructor(fields: readonly Field[], grammars: readonly Grammar[]) {
     this.#grammars = grammars;
@@ -95,14 +98,14 @@ export class Scanner {
 
     this.#line = 0;
     this.#open = undefined;
-    this.#openEnd = 0;
+    this.#gainedEnd = this.#fieldsEnd = 0;
     const start = isMidFile ? this.#firstRecord(chunk, length) : 0;
 
     // The last line may be cut short, so it is read apart and what was settled before it is noted.
     const lastLine = length === 0 ? 0 : buffer.lastIndexOf(Byte.Newline, length - 1) + 1;
     for (let at = start; at >= 0 && at < lastLine; ) {
       const unknown = chunk === WORKBENCH ? this.#readKnownLines(at, lastLine) : at;
-      if (unknown > at) this.#openRecord(this.#templates.layout);
+      if (unknown > at) this.#openRecord(this.#records[this.#count * RECORD_WIDTH - 2]);
       at = unknown < lastLine ? this.#readLine(chunk, unknown, buffer.indexOf(Byte.Newline, unknown)) : unknown;
     }
     const settled = this.#count - (this.#open ? 1 : 0);
@@ -159,9 +162,10 @@ export class Scanner {
       captures.reserve();
       const firstValue = captures.length;
       const end = templates.match(at);
-      if (end === NO_MATCH) break;
-      if (this.#openEnd > 0) this.#finishRecord(WORKBENCH);
-      this.#addRecord(at, this.#line++, templates.layout, firstValue);
+      if (end === NO_MATCH || end >= limit) break;
+      if (this.#gainedEnd > 0) this.#finishRecord(WORKBENCH);
+      this.#addRecord(at, this.#line, templates.layout, firstValue);
+      this.#line += templates.lines;
       at = end + 1;
     }
     return at;
@@ -175,9 +179,11 @@ export class Scanner {
     this.#captures.reserve();
     const firstValue = this.#captures.length;
     const layout = this.#capture(line, chunk, start, end);
-    if (layout === UNPARSED_LAYOUT && skipBlanks(line.bytes, line.start) >= line.end) return end + 1;
-    if (layout === UNPARSED_LAYOUT && this.#open?.continues?.(line)) {
-      if (this.#openEnd > 0 || !this.#open.addsNoField?.(line)) this.#openEnd = end;
+    if (layout === UNPARSED_LAYOUT && skipBlanks(line.bytes, line.start) >= line.end) {
+      if (this.#open) this.#gainedEnd = end;
+    } else if (layout === UNPARSED_LAYOUT && this.#open?.continues?.(line)) {
+      this.#gainedEnd = end;
+      if (this.#fieldsEnd > 0 || !this.#open.addsNoField?.(line)) this.#fieldsEnd = end;
       if (this.#open.ends?.(line)) this.#open = undefined;
     } else {
       this.#finishRecord(chunk);
@@ -191,13 +197,16 @@ export class Scanner {
     for (let position = 0; position < this.#grammars.length; position++) {
       const reading = this.#grammars[position].read(line);
       if (!reading) continue;
-      if (reading.isTypical && this.#lessonsLeft > 0 && skipLeadingJunk(chunk.bytes, start) === start) {
-        this.#lessonsLeft--;
-        this.#templates.learn(start, end, position + 1, reading.pieces, placesBeforeCleaning(chunk, start, end));
-      }
+      this.#learn(chunk, start, end, position + 1, reading);
       return this.#captures.takeAll(position + 1, reading.pieces);
     }
     return UNPARSED_LAYOUT;
+  }
+
+  #learn(chunk: Slice, start: number, end: number, grammar: number, reading: Reading | undefined): void {
+    if (!reading?.isTypical || this.#lessonsLeft === 0 || skipLeadingJunk(chunk.bytes, start) !== start) return;
+    this.#lessonsLeft--;
+    this.#templates.learn(start, end, grammar, reading.pieces, placesBeforeCleaning(chunk, start, end));
   }
 
   #openRecord(layout: number): void {
@@ -215,16 +224,24 @@ export class Scanner {
     records[at + 3] = firstValue;
   }
 
-  /** Fields may stand on any line of a record, so one that gained lines is read again. */
+  /** A record that gained lines is read again if they may hold fields, and may leave a longer shape. */
   #finishRecord(chunk: Slice): void {
-    const end = this.#openEnd;
-    if (end === 0) return;
-    this.#openEnd = 0;
+    const [gainedEnd, fieldsEnd] = [this.#gainedEnd, this.#fieldsEnd];
+    if (gainedEnd === 0) return;
+    this.#gainedEnd = this.#fieldsEnd = 0;
     const captures = this.#captures;
-    const [offset, line, layout] = this.#records.subarray(--this.#count * RECORD_WIDTH);
-    const pieces = this.#grammarOf(layout).read(this.#clean(chunk, offset, end))?.pieces ?? [];
-    captures.reserve();
-    const firstValue = captures.length;
-    this.#addRecord(offset, line, captures.takeAll(captures.layouts[layout + MAX_FIELDS], pieces), firstValue);
+    const last = (this.#count - 1) * RECORD_WIDTH;
+    const offset = this.#records[last];
+    const number = captures.layouts[this.#records[last + 2] + MAX_FIELDS];
+    const { read, laterLines } = this.#grammars[number - 1];
+    if (fieldsEnd > 0) {
+      const reading = read(this.#clean(chunk, offset, fieldsEnd));
+      if (laterLines === "read") this.#learn(chunk, offset, gainedEnd, number, reading);
+      this.#records[last + 3] = captures.length;
+      this.#records[last + 2] = captures.takeAll(number, reading?.pieces ?? []);
+    } else if (laterLines === "fixed" && this.#lessonsLeft > 0) {
+      const firstLine = this.#clean(chunk, offset, chunk.bytes.indexOf(Byte.Newline, offset));
+      this.#learn(chunk, offset, gainedEnd, number, read(firstLine));
+    }
   }
 }

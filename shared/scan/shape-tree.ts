@@ -32,7 +32,7 @@ export function makeRoom(): number {
   return epoch;
 }
 
-/** What the fixed bytes of a whole line say. */
+/** What the fixed bytes of a whole shape say. */
 export interface Ending {
   grammar: number;
   /** Where in the layout its holes belong, in order. */
@@ -40,7 +40,7 @@ export interface Ending {
   fixed: Piece[];
 }
 
-/** The shapes of lines form a tree of these: fixed bytes, then a hole. One with `Hole.Fixed` ends its line. */
+/** The shapes of lines form a tree of these: fixed bytes, then a hole. One with `Hole.Fixed` ends its shape. */
 export class Branch {
   child: Branch | undefined;
   sibling: Branch | undefined;
@@ -55,17 +55,24 @@ export class Branch {
   span = UNSEEN;
   value = Number.NaN;
   shelvedAt = 0;
-  /** At a line's end: what its fixed bytes say, and its layout in this chunk's batch, which is 0 until it has one. */
+  /** At a shape's end: what it says, its layout in this chunk's batch, which is 0 until it has one, and its lines. */
   ending: Ending | undefined;
   layout = 0;
+  lines = 1;
+  /** An ending that a sibling goes on from must be tried after it. It then has its length here. */
+  precedence = UNSEEN;
 
   /** Its child with the fixed bytes that stand on the workbench from `start` to `end`. */
   findChild(start: number, end: number, hole: Hole, slot: number): Branch | undefined {
     for (let { child } = this; child; child = child.sibling) {
       const isAlike = child.length === end - start && child.hole === hole && child.slot === slot;
-      if (isAlike && endOfRepeat(start, start - child.shelvedAt, end) >= end) return child;
+      if (isAlike && child.standsAt(start)) return child;
     }
     return undefined;
+  }
+
+  standsAt(start: number): boolean {
+    return endOfRepeat(start, start - this.shelvedAt, start + this.length) >= start + this.length;
   }
 
   /** Undefined if there is no room. */
@@ -80,6 +87,14 @@ export class Branch {
     branchCount++;
     if (last) last.sibling = branch;
     else this.child = branch;
+    let isInOrder = true;
+    for (let { child } = this; child; child = child.sibling) {
+      const [short, long] = child.length < length ? [child, branch] : [branch, child];
+      if (short.hole !== Hole.Fixed || short.length === long.length || !short.standsAt(long.shelvedAt)) continue;
+      short.precedence = short.length;
+      isInOrder = false;
+    }
+    if (!isInOrder) this.#sortChildren();
     return branch;
   }
 
@@ -104,7 +119,7 @@ export class Branch {
     const children: Branch[] = [];
     for (let { child } = this; child; child = child.sibling) children.push(child);
     const lateness = ({ seenAt }: Branch): number => (seenAt < SHELF_START ? seenAt : -1);
-    children.sort((a, b) => lateness(b) - lateness(a));
+    children.sort((a, b) => b.precedence - a.precedence || lateness(b) - lateness(a));
     // Shapes that never came again must not keep out those that will.
     if (children.length === MAX_SIBLINGS) children.length = KEPT_SIBLINGS;
     for (const [at, child] of children.entries()) child.sibling = children.at(at + 1);

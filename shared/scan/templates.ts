@@ -1,4 +1,4 @@
-import { type Captures, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
+import { type Captures, CLOCKS, MAX_SHAPE_VALUES, placeOf } from "./captures.ts";
 import { hasCutEscape } from "./clean.ts";
 import { INVALID, nextStringStop, skipContainer, skipNumber, skipStringRest } from "./json-values.ts";
 import { Hole, isBoolean, type Piece } from "./pieces.ts";
@@ -46,8 +46,9 @@ function shortNumberAt(start: number): number {
  * bytes and checking the holes. Keys, colour codes, prefixes and line ends all become fixed bytes, at no cost.
  */
 export class Templates {
-  /** The layout of the line last matched. */
+  /** Those of the shape last matched. */
   layout = 0;
+  lines = 1;
   readonly #captures: Captures;
   #root = new Branch();
   #epoch = -1;
@@ -67,7 +68,7 @@ export class Templates {
     for (const branch of this.#branches) branch.startChunk();
   }
 
-  /** Captures the workbench's line at `start` if its shape is known, and returns the position of its newline. */
+  /** Captures the workbench's record at `start` if its shape is known, and returns the position of its last newline. */
   match(start: number): number {
     const captures = this.#captures;
     const { values, times } = captures;
@@ -118,6 +119,7 @@ export class Templates {
       if (hole === Hole.Fixed) {
         captures.length = count;
         this.layout = branch.layout || this.#layOut(branch);
+        this.lines = branch.lines;
         return end - 1;
       }
       if (hole === Hole.Time) values[count++] = times.time;
@@ -135,7 +137,7 @@ export class Templates {
     return NO_MATCH;
   }
 
-  /** `end` is the line's newline, and `positionOf` gives the position on the workbench of a piece's byte. */
+  /** `end` is the last newline, and `positionOf` gives the position on the workbench of a piece's byte. */
   learn(start: number, end: number, grammar: number, pieces: Piece[], positionOf: (at: number) => number): void {
     if (pieces.filter(({ field }) => field).length > MAX_SHAPE_VALUES || hasCutEscape(WORKBENCH, start, end)) return;
     let branch: Branch | undefined = this.#root;
@@ -143,7 +145,7 @@ export class Templates {
     for (const { hole, field, start: holeStart, end: holeEnd } of pieces) {
       if (hole === Hole.Fixed) continue;
       const from = positionOf(holeStart);
-      const to = hole === Hole.Rest ? end : from + holeEnd - holeStart;
+      const to = hole === Hole.Rest ? bytes.indexOf(Byte.Newline, from) : from + holeEnd - holeStart;
       if (hole !== Hole.Rest && to > from && positionOf(holeEnd - 1) !== to - 1) return;
       // Its escapes are decoded with its quotes, so no colour code may stand between.
       if (hole === Hole.JsonString && (bytes[from - 1] !== Byte.Quote || bytes[to] !== Byte.Quote)) return;
@@ -158,6 +160,7 @@ export class Templates {
     const places = pieces.flatMap((piece) =>
       piece.hole !== Hole.Fixed && piece.field ? [placeOf(piece, piece.field)] : [],
     );
+    branch.lines = bytes.subarray(start, end + 1).filter((byte) => byte === Byte.Newline).length;
     branch.ending = { grammar, places, fixed };
   }
 
@@ -177,6 +180,7 @@ export class Templates {
 
 function skipOther(hole: number, chunk: Slice, at: number): number {
   if (hole === Hole.Rest) return chunk.bytes.indexOf(Byte.Newline, at);
+  if (hole === Hole.Clock) return Number.isNaN(CLOCKS.readClock(chunk, at)) ? INVALID : CLOCKS.end;
   const isOfItsKind =
     hole === Hole.JsonContainer || (hole === Hole.JsonList) === (chunk.bytes[at] === Byte.OpenBracket);
   return isOfItsKind ? skipContainer(chunk, at, 0) : INVALID;

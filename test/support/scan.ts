@@ -6,7 +6,7 @@ import { RECORD_WIDTH, Scanner } from "../../shared/scan/scanner.ts";
 import { Slice } from "../../shared/scan/slice.ts";
 
 /** Each record's fields by name, or null for an unparsed line. */
-export function scan(text: string, fields: readonly Field[], grammars: readonly Grammar[]) {
+export function scan(text: string, fields: readonly Field[], grammars: readonly Grammar[], { withLines = false } = {}) {
   const { bytes, end } = Slice.of(text);
   const batch = new Scanner(fields, grammars).scan(bytes, end, false);
   const record = ScannedRecord.over(batch, new Symbols());
@@ -22,7 +22,8 @@ export function scan(text: string, fields: readonly Field[], grammars: readonly 
   return Array.from({ length: batch.records.length / RECORD_WIDTH }, (_, row) => {
     record.moveTo(row, batch.records[row * RECORD_WIDTH + 2], batch.records[row * RECORD_WIDTH + 3]);
     const items = Array.from({ length: record.itemCount }, (_, position) => valuesOf(record.item(position)));
-    return record.grammar < 0 ? null : { ...valuesOf(record), ...byPosition(items) };
+    const values = record.grammar < 0 ? null : { ...valuesOf(record), ...byPosition(items) };
+    return withLines ? { line: batch.records[row * RECORD_WIDTH + 1], values } : values;
   });
 }
 

@@ -79,6 +79,7 @@ test("tracing's four forms give the same events and trees", async () => {
   const essence = (log) => ({
     totals: log.totals(),
     trees: log.everything().trees,
+    messages: log.rows().map((_, row) => log.reader().fields(row).message),
     rows: log
       .rows()
       .filter(({ kind }) => kind !== "agent" && kind !== "themes")

@@ -138,6 +138,9 @@ test("a tracing line reads the same from a learned shape as on its own", async (
       'Said "so conv_id=a id=b',
       'Said \\ detail="a" conv_id=a',
       'id=a detail="b c" conv_id=d',
+      "ToolResult: Error detected tool_id=a error=it failed, conv_id=b",
+      "Stream error error=it { failed conv_id=b",
+      "Retrying reason=too slow\\ conv_id=b id=",
       'tool_call_started tool_id=a tool_name=b text_before_len=1 note="c d"',
     ])
       lines.push(...Array(20).fill(`2026-09-14T09:12:03.481225Z  WARN ${target}: ${body}`));
@@ -155,6 +158,63 @@ test("a tracing line reads the same from a learned shape as on its own", async (
     }),
     { numRuns: 3000 },
   );
+});
+
+test.each([
+  ["avocado/server-pretty.log", "avocado-server", /^(?=\[)/m],
+  ["chatty/logs/desktop-faults.pretty.log", "chatty", /^(?= {2}\d)/m],
+])("a record of %s reads the same from a shape of several lines as by the slow way", async (name, id, start) => {
+  const { fields, grammars } = formatById(id) as LogFormat;
+  const unlearning = grammars.map((grammar) => ({
+    ...grammar,
+    read(record) {
+      const reading = grammar.read(record);
+      return reading && { ...reading, isTypical: false };
+    },
+  }));
+  const inserted = fc.constantFrom(
+    ...["", " ", "    ", "\n", "\n\n", "\r", '"', ",", ":", "{", "}", "[", "7", "true", "null", "é", "\x1b[0m"],
+    ...['\n    session: "b"', "\n      more", "\n    in a span", ", conv_id: x", '{"level":30}'],
+    "Planner generated an unsupported prop; stripped before apply",
+  );
+  const respelled = fc.constantFrom(
+    (text: string) => text,
+    (text: string) => text.replaceAll("\n", "\r\n"),
+    (text: string) => text.replace(/\b\w+(?=: )/g, "\x1b[35m$&\x1b[39m"),
+    (text: string) => text.replace(/^\[/gm, "[2026-03-01 "),
+    (text: string) => text.replace(/^(?=.)/gm, "web:dev: "),
+  );
+  const records = fc.constantFrom(...textOf(name).split(start));
+  const edits = fc.array(fc.tuple(fc.nat(2000), fc.nat(3), inserted), { minLength: 1, maxLength: 5 });
+  await fc.assert(
+    fc.property(records, edits, respelled, (record, edits, respell) => {
+      const edited = edits.map(([at, cut, put]) => [...record].toSpliced(at % record.length, cut, put).join(""));
+      const text = respell([record, record, ...edited, record].join(""));
+      expect(scan(text, fields, grammars, { withLines: true })).toEqual(
+        scan(text, fields, unlearning, { withLines: true }),
+      );
+    }),
+    { numRuns: 1500 },
+  );
+});
+
+test("a pino-pretty record is indexed with the values that it is shown with", () => {
+  const { fields, grammars } = formatById("avocado-server") as LogFormat;
+  const odd = ['"a"\n      b', "bare words", '"a"\n    session: "b"', '"a" \n    level: "warn"'];
+  const text = [
+    textOf("avocado/server-pretty.log"),
+    ...odd.map((value) => `[07:08:43] INFO: Hi\n    session: ${value}\n`),
+  ].join("");
+  const shown = text.split(/^(?=\[)/m).map((record) => grammars[1].parse(record, record));
+  const some = ({ level, event, phase, session, outcome, inputTokens }) => [
+    level,
+    event,
+    phase,
+    session,
+    outcome,
+    inputTokens,
+  ];
+  expect(scan(text, fields, grammars).map(some)).toEqual(shown.map(some));
 });
 
 test.each([

@@ -3,7 +3,7 @@ import { declareFields, field } from "../../scan/fields.ts";
 export const F = declareFields({
   time: field("time", "at", "time"),
   /** pino-pretty prints the time of day only. */
-  clock: field("number", "clock"),
+  clock: field("clock", "clock"),
   level: field("tag", "level"),
   event: field("tag", "event"),
   requestId: field("hash", "id", "chatRequestId"),

@@ -6,9 +6,10 @@ import { scoreBy } from "../scoring.ts";
 import { F } from "./fields.ts";
 import { foldServerLine, foldTelemetryRow, initialState, type State } from "./fold.ts";
 import { insights } from "./insights.ts";
+import { inspectedWarning } from "./inspected-warning.ts";
+import { pinoPretty } from "./pino-pretty.ts";
 import { serverLogPlaces, telemetryPlaces } from "./places.ts";
 import { serverRules, telemetryRules } from "./rules/index.ts";
-import { inspectedWarning, pinoPretty } from "./server-text.ts";
 import { sessions } from "./steps.ts";
 import { explain, summarize } from "./summaries.ts";
 

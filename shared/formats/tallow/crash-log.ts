@@ -4,6 +4,7 @@ import { Level } from "../../model/level.ts";
 import { bad, phrase } from "../../model/phrase.ts";
 import { declareFields, field } from "../../scan/fields.ts";
 import { beginsWith, textRecords } from "../../scan/grammar.ts";
+import { Byte, skipBlanks } from "../../scan/slice.ts";
 import type { LogFormat } from "../format.ts";
 import { scoreBy } from "../scoring.ts";
 import { crashLogPlaces } from "./places.ts";
@@ -37,7 +38,8 @@ export const tallowCrashLog: LogFormat<null> = {
       mayStart: beginsWith("["),
       parse,
       continues: () => true,
-      ends: (line) => line.head().trim() === "---",
+      addsNoField: () => true,
+      ends: (line) => line.bytes[skipBlanks(line.bytes, line.start)] === Byte.Minus && line.head().trim() === "---",
     }),
   ],
   initialState: () => null,

@@ -62,7 +62,7 @@ export class BodySplitter {
     const { before, after } = this.#marks;
     const declared = event?.keys.split(" ").filter(Boolean) ?? [];
     // An event may have no message, and then begins with its first key.
-    const firstKey = this.#isKey(start) ? start - before.length : undefined;
+    const firstKey = !event && this.#isKey(start) ? start - before.length : undefined;
     const messageEnd = event?.hasText ? this.#endOfFreeText(start, declared) : (firstKey ?? this.#nextKey(start));
     const pairs: Pair[] = [];
     for (let at = messageEnd; at < this.#end; ) {
