@@ -31,7 +31,8 @@ function withNonFiniteQuoted(text: string): string {
 function isTooDeep(value: Value, depth: number): boolean {
   if (typeof value !== "object" || value === null) return false;
   if (depth > MAX_JSON_DEPTH) return true;
-  for (const item of Array.isArray(value) ? value : Object.values(value)) if (isTooDeep(item, depth + 1)) return true;
+  if (Array.isArray(value)) return value.some((item) => isTooDeep(item, depth + 1));
+  for (const key in value) if (isTooDeep(value[key], depth + 1)) return true;
   return false;
 }
 

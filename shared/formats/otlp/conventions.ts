@@ -52,12 +52,12 @@ export function firstOf(attributes: Fields, keys: readonly string[]): Json | und
 }
 
 function pick(attributes: Fields, names: Record<string, string[]>, read: (value: Json) => Json): Fields {
-  return Object.fromEntries(
-    Object.entries(names).flatMap(([name, keys]) => {
-      const value = firstOf(attributes, keys);
-      return value === undefined ? [] : [[name, read(value)]];
-    }),
-  );
+  const picked: Fields = {};
+  for (const name in names) {
+    const value = firstOf(attributes, names[name]);
+    if (value !== undefined) picked[name] = read(value);
+  }
+  return picked;
 }
 
 /** The conventions' keys get copied onto such spans, which makes no model call of them. */

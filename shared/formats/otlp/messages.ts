@@ -57,7 +57,7 @@ function messageOf(value: Json, role: string): Message {
 /** The object that keys such as `prefix.0.role` spell out. */
 function unflatten(attributes: Fields, prefix: string): Fields {
   const root: Fields = Object.create(null);
-  for (const [key, value] of Object.entries(attributes)) {
+  for (const key of Object.keys(attributes)) {
     if (!key.startsWith(prefix)) continue;
     const path = key.slice(prefix.length).split(".", 12);
     const name = path.pop() as string;
@@ -67,7 +67,7 @@ function unflatten(attributes: Fields, prefix: string): Fields {
         holder[step] = Object.create(null);
       holder = holder[step] as Fields;
     }
-    holder[name] = value;
+    holder[name] = attributes[key];
   }
   return root;
 }
