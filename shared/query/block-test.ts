@@ -33,7 +33,6 @@ export class BlockTest {
   readonly #matches: ReturnType<typeof recordTest>;
   readonly #needles: Needle[];
   readonly #hints: SecretHints | undefined;
-  readonly #hasPhrases: boolean;
   /** Whether finding a needle settles it. */
   readonly #isExact: boolean;
   /** By a record's grammar: whether it must hold a needle to match. */
@@ -50,7 +49,6 @@ export class BlockTest {
     const texts = isSeekable ? spellingsOf(term.text) : clue ? [clue] : [];
     this.#needles = texts.filter(Boolean).map((text) => new Needle(text));
     if (term.type === "leak") this.#hints = new SecretHints(term.phrases);
-    this.#hasPhrases = term.type === "leak" && term.phrases.length > 0;
     this.#isExact = term.type === "text" && /^[ -~]*$/.test(term.text);
     this.#needsNeedle = [undefined, ...format.grammars].map(
       (grammar) => term.type === "text" || grammar?.impliedKeys !== undefined,
@@ -60,8 +58,7 @@ export class BlockTest {
   run(block: Block): void {
     const chunk = new Slice(block.bytes);
     if (this.#needles.length > 0) this.#sieveByNeedles(chunk, block);
-    // A colour code may stand in the middle of a phrase.
-    if (!(this.#hasPhrases && hasColour(block))) this.#hints?.sieve(chunk, block.bounds, block.mask);
+    if (this.#hints) this.#sieveByHints(this.#hints, chunk, block);
     if (!this.#isExact) this.#sieveByText(chunk, block);
   }
 
@@ -71,6 +68,19 @@ export class BlockTest {
     const found = new Uint8Array(mask.length);
     for (const needle of this.#needles) this.#find(needle, chunk, bounds, mask, hasEscapes, found);
     keepFound(mask, found, grammars, this.#needsNeedle);
+  }
+
+  #sieveByHints(hints: SecretHints, chunk: Slice, block: Block): void {
+    const { bounds, mask } = block;
+    const hasEscapes = hasColour(block);
+    for (let at = 0; at < mask.length; at++) {
+      if (mask[at] === 0) continue;
+      // A colour code may stand in the middle of a hint, as grep leaves it.
+      const plain = hasEscapes ? this.#withoutColour(chunk, bounds[at], bounds[at + 1]) : undefined;
+      mask[at] = Number(
+        plain ? hints.isIn(plain, plain.start, plain.end) : hints.isIn(chunk, bounds[at], bounds[at + 1]),
+      );
+    }
   }
 
   #sieveByText(chunk: Slice, { bounds, grammars, mask }: Block): void {
@@ -112,7 +122,11 @@ export class BlockTest {
   }
 
   #isInColour(needle: Needle, chunk: Slice, start: number, end: number): boolean {
-    const text = this.#cleaner.clean(chunk, start, chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end);
+    const text = this.#withoutColour(chunk, start, end);
     return needle.indexIn(text, text.start, text.end) >= 0;
+  }
+
+  #withoutColour(chunk: Slice, start: number, end: number): Slice {
+    return this.#cleaner.clean(chunk, start, chunk.bytes[end - 1] === Byte.Newline ? end - 1 : end);
   }
 }

@@ -78,12 +78,6 @@ export class SecretHints {
     }
   }
 
-  /** Clears the entries of `mask` whose records, which lie between the `bounds`, can hold none. */
-  sieve(slice: Slice, bounds: Uint32Array, mask: Uint8Array): void {
-    for (let at = 0; at < mask.length; at++)
-      if (mask[at] === 1 && !this.isIn(slice, bounds[at], bounds[at + 1])) mask[at] = 0;
-  }
-
   isIn(slice: Slice, start: number, end: number): boolean {
     const { view } = slice;
     for (let at = start; ; at += 2) {

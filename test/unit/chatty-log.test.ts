@@ -70,6 +70,16 @@ describe.each(LOGS)("%s", (name, expected) => {
     });
 });
 
+test.each(["src/main.rs:7", "C:\\Users\\A B\\lib.rs:7", "src/a\u00a0b.rs:7", "/My Code/lib.rs:7 on worker-1"])(
+  "a pretty event that was logged at %s keeps its last value",
+  async (location) => {
+    const head = "  2026-09-15T14:40:27.360557Z  INFO chatty_core::services::llm_service: ToolCall detected in stream";
+    const log = await open(fileWith(`${head}, tool_id: a, tool_name: fetch\n    at ${location}\n\n`));
+    expect(log.fieldsAt(1)).toMatchObject({ tool_name: "fetch", location });
+    expect(await log.lines("tool:fetch")).toEqual([1]);
+  },
+);
+
 test("tracing's four forms give the same events and trees", async () => {
   const [full, ...others] = await Promise.all(
     ["log", "compact.log", "pretty.log", "jsonl"].map((ending) =>

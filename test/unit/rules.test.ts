@@ -143,6 +143,13 @@ describe("a secret in the clear", () => {
     ]);
   });
 
+  test.each(LEAKS)("%s, with a colour code after any of its characters", async (text) => {
+    const coloured = [...text].join("\x1b[m\x1b[K");
+    expect(await rulesIn(`2026-03-01 12:00:00 INFO fine\n2026-03-01 12:00:01 INFO ${coloured}\n`)).toEqual([
+      "leaked_secret",
+    ]);
+  });
+
   test.each([
     "apiKey: process.env.API_KEY",
     "password = getPassword()",

@@ -14,7 +14,7 @@ import { flatEvent, rustValue } from "./values.ts";
 /** Cargo prints these between runs. They have no time, but do not continue the event before them. */
 const CARGO_LINE =
   /^ +(?:Compiling|Finished|Running|Blocking|Checking|Downloading|Downloaded|Updating|Locking) \S|^error: process didn't exit/;
-const PRETTY_TRAILER = /\n {4}(?:at (\S+(?: on .*)?)|in (.*))$/;
+const PRETTY_TRAILER = /\n {4}(?:at ((?:[^ \n]+|.+:\d+)(?: on .*)?)|in (.*))$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: tracing prints keys in italics
 const ITALIC_WORD = /\x1b\[3m([\w.]+)\x1b\[0m/g;
 
