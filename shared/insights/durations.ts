@@ -43,7 +43,7 @@ function sumAndRange(values: Float64Array): { total: number; minMs: number; maxM
   return figures;
 }
 
-/** Percentiles are by nearest rank: always a value that occurred. A typed array is reordered. */
+/** Percentiles are by nearest rank: always a value that occurred. None may be NaN. A typed array is reordered. */
 export function durationFigures(durations: Float64Array | readonly number[]): DurationFigures {
   const values = durations instanceof Float64Array ? durations : new Float64Array(durations);
   const timed = values.length;

@@ -56,10 +56,13 @@ export function beginsWith(character: string): (line: Slice) => boolean {
 }
 
 /** Records that are rare or come in small files, where parsing each one costs nothing that matters. */
-export function textRecords(fields: readonly Field[], { start, mayStart, parse, ...laterLines }: TextRecords): Grammar {
+export function textRecords(
+  fields: readonly Field[],
+  { start, mayStart, parse, ...continuation }: TextRecords,
+): Grammar {
   const wanted = fieldsByPath(fields);
   return {
-    ...laterLines,
+    ...continuation,
     parse,
     read(record) {
       if (mayStart?.(record) === false || !start.test(record.head())) return undefined;

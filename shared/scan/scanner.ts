@@ -9,7 +9,7 @@ import { NO_MATCH, Templates } from "./templates.ts";
 
 /** The records of one chunk. Offsets count from the chunk's start. */
 export interface Batch {
-  /** The number that the line has where the batch begins. */
+  /** Lines count from where the scan began. This is 0, unless `fromOffset` has cut records off. */
   startLine: number;
   length: number;
   lineCount: number;
@@ -65,6 +65,7 @@ export class Scanner {
   #lessonsLeft = 0;
   /** The grammar of the last record while more lines may join it. */
   #open: Grammar | undefined;
+  #beganTypically = false;
   /** Where the last of the lines that it gained ends, and the last that may hold a field; 0 if there is none. */
   #gainedEnd = 0;
   #fieldsEnd = 0;
@@ -84,7 +85,7 @@ export class Scanner {
     length: number,
     isMidFile: boolean,
     zone?: string,
-    tray: Tray = trayFor(length, ArrayBuffer),
+    tray: Tray = trayFor(Math.min(length, WORKBENCH_BYTES), ArrayBuffer),
   ): Batch {
     const captures = this.#captures;
     const chunk = length <= WORKBENCH_BYTES ? WORKBENCH : new Slice(buffer);
@@ -105,7 +106,7 @@ export class Scanner {
     const lastLine = length === 0 ? 0 : buffer.lastIndexOf(Byte.Newline, length - 1) + 1;
     for (let at = start; at >= 0 && at < lastLine; ) {
       const unknown = chunk === WORKBENCH ? this.#readKnownLines(at, lastLine) : at;
-      if (unknown > at) this.#openRecord(this.#records[this.#count * RECORD_WIDTH - 2]);
+      if (unknown > at) this.#openRecord(this.#records[this.#count * RECORD_WIDTH - 2], true);
       at = unknown < lastLine ? this.#readLine(chunk, unknown, buffer.indexOf(Byte.Newline, unknown)) : unknown;
     }
     const settled = this.#count - (this.#open ? 1 : 0);
@@ -176,31 +177,25 @@ export class Scanner {
     const line = this.#clean(chunk, start, end);
     const number = this.#line++;
     this.#captures.forgetAttempt();
-    this.#captures.reserve();
-    const firstValue = this.#captures.length;
-    const layout = this.#capture(line, chunk, start, end);
-    if (layout === UNPARSED_LAYOUT && skipBlanks(line.bytes, line.start) >= line.end) {
-      if (this.#open) this.#gainedEnd = end;
-    } else if (layout === UNPARSED_LAYOUT && this.#open?.continues?.(line)) {
+    let grammar = 0;
+    let reading: Reading | undefined;
+    while (!reading && grammar < this.#grammars.length) reading = this.#grammars[grammar++].read(line);
+    if (!reading && skipBlanks(line.bytes, line.start) >= line.end) {
+      // Learning stray blank lines would only double the shapes of one-line records.
+      if (this.#gainedEnd > 0) this.#gainedEnd = end;
+    } else if (!reading && this.#open?.continues?.(line)) {
       this.#gainedEnd = end;
       if (this.#fieldsEnd > 0 || !this.#open.addsNoField?.(line)) this.#fieldsEnd = end;
       if (this.#open.ends?.(line)) this.#open = undefined;
     } else {
+      this.#learn(chunk, start, end, grammar, reading);
+      const firstValue = this.#captures.length;
+      const layout = reading ? this.#captures.takeAll(grammar, reading.pieces) : UNPARSED_LAYOUT;
       this.#finishRecord(chunk);
       this.#addRecord(start, number, layout, firstValue);
-      this.#openRecord(layout);
+      this.#openRecord(layout, reading?.isTypical === true);
     }
     return end + 1;
-  }
-
-  #capture(line: Slice, chunk: Slice, start: number, end: number): number {
-    for (let position = 0; position < this.#grammars.length; position++) {
-      const reading = this.#grammars[position].read(line);
-      if (!reading) continue;
-      this.#learn(chunk, start, end, position + 1, reading);
-      return this.#captures.takeAll(position + 1, reading.pieces);
-    }
-    return UNPARSED_LAYOUT;
   }
 
   #learn(chunk: Slice, start: number, end: number, grammar: number, reading: Reading | undefined): void {
@@ -209,7 +204,8 @@ export class Scanner {
     this.#templates.learn(start, end, grammar, reading.pieces, placesBeforeCleaning(chunk, start, end));
   }
 
-  #openRecord(layout: number): void {
+  #openRecord(layout: number, isTypical: boolean): void {
+    this.#beganTypically = isTypical;
     const grammar = layout === UNPARSED_LAYOUT ? undefined : this.#grammarOf(layout);
     this.#open = grammar?.continues ? grammar : undefined;
   }
@@ -226,7 +222,8 @@ export class Scanner {
 
   /** A record that gained lines is read again if they may hold fields, and may leave a longer shape. */
   #finishRecord(chunk: Slice): void {
-    const [gainedEnd, fieldsEnd] = [this.#gainedEnd, this.#fieldsEnd];
+    const gainedEnd = this.#gainedEnd;
+    const fieldsEnd = this.#fieldsEnd;
     if (gainedEnd === 0) return;
     this.#gainedEnd = this.#fieldsEnd = 0;
     const captures = this.#captures;
@@ -239,7 +236,7 @@ export class Scanner {
       if (laterLines === "read") this.#learn(chunk, offset, gainedEnd, number, reading);
       this.#records[last + 3] = captures.length;
       this.#records[last + 2] = captures.takeAll(number, reading?.pieces ?? []);
-    } else if (laterLines === "fixed" && this.#lessonsLeft > 0) {
+    } else if (laterLines === "fixed" && this.#beganTypically && this.#lessonsLeft > 0) {
       const firstLine = this.#clean(chunk, offset, chunk.bytes.indexOf(Byte.Newline, offset));
       this.#learn(chunk, offset, gainedEnd, number, read(firstLine));
     }

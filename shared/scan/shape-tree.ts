@@ -15,6 +15,8 @@ const SHELF_END = SHELF_START + SHELF_BYTES - LOOKAHEAD - PADDING;
 /** A span too long for any line to repeat. */
 const UNSEEN = 1 << 29;
 
+const NONE: readonly Branch[] = [];
+
 const { bytes, view } = WORKBENCH;
 
 // All formats share the shelf.
@@ -59,8 +61,8 @@ export class Branch {
   ending: Ending | undefined;
   layout = 0;
   lines = 1;
-  /** An ending that a sibling goes on from must be tried after it. It then has its length here. */
-  precedence = UNSEEN;
+  /** The endings among its siblings that it begins with. It is tried before them, or it would never match. */
+  goesOnFrom: readonly Branch[] = NONE;
 
   /** Its child with the fixed bytes that stand on the workbench from `start` to `end`. */
   findChild(start: number, end: number, hole: Hole, slot: number): Branch | undefined {
@@ -91,7 +93,7 @@ export class Branch {
     for (let { child } = this; child; child = child.sibling) {
       const [short, long] = child.length < length ? [child, branch] : [branch, child];
       if (short.hole !== Hole.Fixed || short.length === long.length || !short.standsAt(long.shelvedAt)) continue;
-      short.precedence = short.length;
+      long.goesOnFrom = [...long.goesOnFrom, short];
       isInOrder = false;
     }
     if (!isInOrder) this.#sortChildren();
@@ -119,9 +121,12 @@ export class Branch {
     const children: Branch[] = [];
     for (let { child } = this; child; child = child.sibling) children.push(child);
     const lateness = ({ seenAt }: Branch): number => (seenAt < SHELF_START ? seenAt : -1);
-    children.sort((a, b) => b.precedence - a.precedence || lateness(b) - lateness(a));
+    children.sort((a, b) => lateness(b) - lateness(a));
     // Shapes that never came again must not keep out those that will.
     if (children.length === MAX_SIBLINGS) children.length = KEPT_SIBLINGS;
+    const rank = (branch: Branch): number => Math.max(lateness(branch), ...branch.goesOnFrom.map(lateness));
+    if (children.some(({ goesOnFrom }) => goesOnFrom !== NONE))
+      children.sort((a, b) => rank(b) - rank(a) || b.length - a.length);
     for (const [at, child] of children.entries()) child.sibling = children.at(at + 1);
     this.child = children[0];
   }

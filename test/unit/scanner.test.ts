@@ -203,6 +203,7 @@ test("a pino-pretty record is indexed with the values that it is shown with", ()
   const odd = ['"a"\n      b', "bare words", '"a"\n    session: "b"', '"a" \n    level: "warn"'];
   const text = [
     textOf("avocado/server-pretty.log"),
+    "[07:08:43\ufeff] INFO: Hi\n",
     ...odd.map((value) => `[07:08:43] INFO: Hi\n    session: ${value}\n`),
   ].join("");
   const shown = text.split(/^(?=\[)/m).map((record) => grammars[1].parse(record, record));

@@ -42,7 +42,7 @@ function readUsualHeader(record: Slice): Reading | undefined {
   if (!hasDate && Number.isNaN(times.readClock(record, start))) return undefined;
   const { end } = times;
   const [rest, level] = AFTER_TIME.exec(record.text(end, Math.min(record.end, end + 100))) ?? [];
-  if (rest === undefined) return undefined;
+  if (rest === undefined || record.bytes[end] !== Byte.CloseBracket) return undefined;
   const pieces = [
     hasDate ? piece(record, start, end, Hole.Time, F.time) : piece(record, start, end, Hole.Clock, F.clock),
     piece(record, end + 2, end + 2 + level.length, Hole.Fixed, F.level),

@@ -3,7 +3,7 @@ import { Choices } from "../../scan/choices.ts";
 import { fieldsByPath } from "../../scan/fields.ts";
 import type { Grammar } from "../../scan/grammar.ts";
 import { Literal } from "../../scan/literal.ts";
-import { Hole, piece, type Reading } from "../../scan/pieces.ts";
+import { Hole, isBoolean, piece, type Reading } from "../../scan/pieces.ts";
 import { Byte, isDigit, Slice } from "../../scan/slice.ts";
 import { skipWord } from "../../scan/templates.ts";
 import { type Body, BodySplitter, PLAIN, PRETTY } from "./body.ts";
@@ -49,12 +49,6 @@ function isLocation({ bytes, view, start, end }: Slice): boolean {
   return at === end;
 }
 
-/** Text with a digit will hardly come again, and a quote could be closed by a value after it. */
-function isPlainProse({ bytes }: Slice, start: number, end: number): boolean {
-  for (let at = start; at < end; at++) if (isDigit(bytes[at]) || bytes[at] === Byte.Quote) return false;
-  return true;
-}
-
 /** tracing-subscriber's full, compact and pretty forms. */
 export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Grammar {
   const messages = new Choices(events.map(({ message }) => message));
@@ -66,9 +60,12 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
     return { event, ...splitter.split(header.bodyStart, event) };
   }
 
-  /** For an unknown message. Not if a value after it could complete a known one. */
+  /**
+   * For an unknown message. Not if it has a digit, since it will hardly come again; nor if a value after it could
+   * change how it reads, by closing its quote or by completing a known message.
+   */
   function isWorthLearning(record: Slice, start: number, end: number): boolean {
-    if (!isPlainProse(record, start, end)) return false;
+    for (let at = start; at < end; at++) if (isDigit(record.bytes[at]) || record.bytes[at] === Byte.Quote) return false;
     const message = record.text(start, end);
     return !events.some((known) => known.message.startsWith(message));
   }
@@ -98,9 +95,9 @@ export function tracingText(F: TracingFields, events: readonly KnownEvent[]): Gr
       const [start, end] = value;
       const named = wanted.get(`fields.${key}`);
       const field = named && pieces.some((earlier) => earlier.field === named) ? undefined : named;
-      const isWord = skipWord(record, start, !hasFreeText) === end;
-      pieces.push(piece(record, start, end, !isWord ? Hole.Fixed : hasFreeText ? Hole.Word : Hole.Phrase, field));
-      isTypical &&= isWord || isPlainProse(record, start, end);
+      const hole = isBoolean(record, start, end) ? Hole.Fixed : hasFreeText ? Hole.Word : Hole.Phrase;
+      pieces.push(piece(record, start, end, hole, field));
+      isTypical &&= hole === Hole.Fixed || skipWord(record, start, !hasFreeText) === end;
     }
     return { pieces, isTypical };
   }
