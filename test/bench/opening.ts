@@ -46,6 +46,8 @@ export function opening() {
   againstLnav("pino", pino(), 3);
   againstLnav("Chatty sample with colour, repeated", repeated("chatty/logs/desktop-faults.log", "coloured.log"));
   againstLnav("Avocado server sample, repeated", repeated("avocado/server.log", "server.log"));
+  againstLnav("pino-pretty sample, repeated", repeated("avocado/server-pretty.log", "pino-pretty.log"));
+  againstLnav("pretty tracing sample, repeated", repeated("chatty/logs/desktop-faults.pretty.log", "pretty.log"));
   const [small, bare] = inTurns(
     RUNS,
     () => summary(fixture("tallow/faults.log")),
