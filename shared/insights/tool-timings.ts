@@ -85,7 +85,6 @@ export function* toolTimings(source: SourceReader, counts: StepTest = everyStep)
   const tallies: Record<SymbolId, Tally> = {};
   const chain = new Uint32Array(steps.length);
   tallyCalls(steps, counts, tallies, chain);
-  yield;
   let total = 0;
   for (const tally of Object.values(tallies)) {
     tally.next = total;

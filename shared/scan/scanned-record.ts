@@ -1,9 +1,9 @@
 import { type Level, levelOf } from "../model/level.ts";
 import { BySymbol, type SymbolId, type Symbols } from "../model/symbols.ts";
 import type { Row } from "../model/tables.ts";
+import type { Batch } from "./batch.ts";
 import { LAYOUT_WIDTH, UNPARSED_LAYOUT } from "./captures.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
-import type { Batch } from "./scanner.ts";
 
 const LEVELS = new BySymbol(levelOf);
 

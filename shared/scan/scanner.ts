@@ -1,4 +1,5 @@
-import { bisect, doubled } from "../model/table.ts";
+import { doubled } from "../model/table.ts";
+import { type Batch, RECORD_WIDTH, type Tray, trayFor } from "./batch.ts";
 import { Captures, UNPARSED_LAYOUT } from "./captures.ts";
 import { Cleaner, placesBeforeCleaning, skipLeadingJunk } from "./clean.ts";
 import { type Field, MAX_FIELDS } from "./fields.ts";
@@ -6,49 +7,6 @@ import type { Grammar } from "./grammar.ts";
 import type { Reading } from "./pieces.ts";
 import { Byte, PADDING, Slice, skipBlanks, WORKBENCH, WORKBENCH_BYTES } from "./slice.ts";
 import { NO_MATCH, Templates } from "./templates.ts";
-
-/** The records of one chunk. Offsets count from the chunk's start. */
-export interface Batch {
-  /** Lines count from where the scan began. This is 0, unless `fromOffset` has cut records off. */
-  startLine: number;
-  length: number;
-  lineCount: number;
-  /** Four numbers a record: its offset, its line, and where its layout and its first value stand. */
-  records: Uint32Array;
-  layouts: Int32Array;
-  values: Float64Array;
-  symbols: string[];
-  /** A place in `values` of the first record whose time names no zone. */
-  firstBareTime: number;
-  /** How many records are final. Later bytes may change the others, so reading resumes at the first of those. */
-  settled: number;
-  resumeOffset: number;
-  resumeLine: number;
-}
-
-export const RECORD_WIDTH = 4;
-
-/** The records that start at `offset` or later, if there are any. */
-export function fromOffset(batch: Batch, offset: number): Batch | undefined {
-  const skipped = bisect(batch.records.length / RECORD_WIDTH, (at) => batch.records[at * RECORD_WIDTH] >= offset);
-  const records = batch.records.subarray(skipped * RECORD_WIDTH);
-  return records.length > 0
-    ? { ...batch, records, startLine: records[1], settled: batch.settled - skipped }
-    : undefined;
-}
-
-/** Room for a batch that is used again and again, which spares a copy between threads and most of the garbage. */
-export interface Tray {
-  records: Uint32Array<ArrayBuffer>;
-  values: Float64Array<ArrayBuffer>;
-}
-
-/** A batch that outgrows its tray moves to arrays of its own. */
-export function trayFor(bytes: number, Room: new (bytes: number) => ArrayBufferLike): Tray {
-  const length = (Math.ceil(bytes / 48) + 1) * RECORD_WIDTH;
-  const room = new Room(length * 12) as ArrayBuffer;
-  return { values: new Float64Array(room, 0, length), records: new Uint32Array(room, length * 8) };
-}
 
 /** Shapes learned from one chunk. Where no two lines are alike, learning more would only cost time. */
 const MAX_LESSONS = 64;

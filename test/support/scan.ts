@@ -1,8 +1,9 @@
 import { Symbols } from "../../shared/model/symbols.ts";
+import { RECORD_WIDTH } from "../../shared/scan/batch.ts";
 import type { Field } from "../../shared/scan/fields.ts";
 import type { Grammar } from "../../shared/scan/grammar.ts";
 import { ScannedRecord } from "../../shared/scan/scanned-record.ts";
-import { RECORD_WIDTH, Scanner } from "../../shared/scan/scanner.ts";
+import { Scanner } from "../../shared/scan/scanner.ts";
 import { Slice } from "../../shared/scan/slice.ts";
 
 /** Each record's fields by name, or null for an unparsed line. */

@@ -5,7 +5,8 @@ import { formatById } from "../../../shared/formats/index.ts";
 import { InputError } from "../../../shared/model/limits.ts";
 import { BlockTest } from "../../../shared/query/block-test.ts";
 import type { Sought } from "../../../shared/query/syntax.ts";
-import { type Batch, Scanner, type Tray } from "../../../shared/scan/scanner.ts";
+import type { Batch, Tray } from "../../../shared/scan/batch.ts";
+import { Scanner } from "../../../shared/scan/scanner.ts";
 import { Byte, PADDING, WORKBENCH, WORKBENCH_BYTES } from "../../../shared/scan/slice.ts";
 import { canChecksum, checksumOf } from "../cache/checksum.ts";
 
